@@ -1,0 +1,66 @@
+//! Comparing and converting RGBA pictures.
+
+use serde::{Deserialize, Serialize};
+
+/// RGBA bytes as `readPixels` gives them: bottom row first, alpha as the page left it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pixels {
+    pub width: u32,
+    pub height: u32,
+    pub rgba: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Difference {
+    /// Pixels that differ in any channel. If the sizes differ, all do.
+    pub differing: u64,
+    pub total: u64,
+    /// The largest difference in one channel, out of 255.
+    pub largest: u8,
+    /// The first differing pixel, counted from the top left.
+    pub first: Option<[u32; 2]>,
+}
+
+impl Pixels {
+    fn rows_from_top(&self) -> impl Iterator<Item = &[u8]> {
+        self.rgba.rchunks_exact((self.width as usize * 4).max(1))
+    }
+
+    pub fn difference(&self, other: &Self) -> Difference {
+        let area = |pixels: &Self| u64::from(pixels.width) * u64::from(pixels.height);
+        let mut difference = Difference { total: area(self).max(area(other)), ..Difference::default() };
+        if (self.width, self.height) != (other.width, other.height) {
+            return Difference { differing: difference.total, largest: u8::MAX, first: Some([0, 0]), ..difference };
+        }
+        for (y, (ours, theirs)) in
+            (0..).zip(self.rows_from_top().zip(other.rows_from_top())).filter(|(_, (a, b))| a != b)
+        {
+            for (x, (a, b)) in (0..).zip(ours.chunks_exact(4).zip(theirs.chunks_exact(4))).filter(|(_, (a, b))| a != b)
+            {
+                difference.differing += 1;
+                difference.first.get_or_insert([x, y]);
+                difference.largest = a.iter().zip(b).map(|(a, b)| a.abs_diff(*b)).fold(difference.largest, u8::max);
+            }
+        }
+        difference
+    }
+
+    /// The bytes that a PNG or an `ImageData` holds: top row first, with straight alpha.
+    pub fn to_image(&self, premultiplied: bool) -> Vec<u8> {
+        let mut image = self.rows_from_top().collect::<Vec<_>>().concat();
+        if premultiplied {
+            image.chunks_exact_mut(4).filter(|pixel| pixel[3] != u8::MAX).for_each(unpremultiply);
+        }
+        image
+    }
+}
+
+/// The order of these operations is Chromium's, so that halves round as in `toDataURL()`.
+fn unpremultiply(pixel: &mut [u8]) {
+    let unit = |byte: u8| f32::from(byte) * (1.0 / 255.0);
+    let scale = if pixel[3] == 0 { 0.0 } else { 1.0 / unit(pixel[3]) };
+    for channel in &mut pixel[..3] {
+        *channel = (unit(*channel) * scale * 255.0).round_ties_even() as u8;
+    }
+}
