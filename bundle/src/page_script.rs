@@ -1,0 +1,31 @@
+//! Joins the recorder's parts into one classic script.
+
+use anyhow::{Context, Result};
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use crate::Files;
+
+/// `bindings` is wasm-bindgen's output; the scripts in `runtime` share one scope, in name order.
+pub fn assemble(bindings: &Files, runtime: &Files) -> Result<String> {
+    let part = |name| bindings.get(name).with_context(|| format!("wasm-bindgen did not write {name}"));
+    let glue = str::from_utf8(part("capture.js")?)?;
+    let wasm = BASE64_STANDARD.encode(part("capture_bg.wasm")?);
+    let scripts = runtime.iter().filter(|(name, _)| name.ends_with(".js")).map(|(_, bytes)| str::from_utf8(bytes));
+    let runtime = scripts.collect::<Result<Vec<_>, _>>()?.join("\n");
+    let version = env!("CARGO_PKG_VERSION");
+
+    // The glue resolves its own URL if it sees a document, which throws for an inline script in about:blank.
+    Ok(format!(
+        r#"// Afterimage {version}, a WebGL frame recorder. MIT OR Apache-2.0.
+(() => {{
+"use strict";
+const wasm_bindgen = ((document) => {{
+{glue}
+return wasm_bindgen;
+}})();
+const WASM_BASE64 = "{wasm}";
+{runtime}
+}})();
+"#
+    ))
+}
