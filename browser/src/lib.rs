@@ -1,1 +1,68 @@
+//! Finds, starts and drives a headless browser, and serves it files on loopback.
+//!
+//! Chromium is driven over CDP and Firefox over WebDriver BiDi, behind one blocking [`Page`].
 
+mod bidi;
+mod cdp;
+mod cleanup;
+mod connection;
+mod driver;
+mod error;
+mod find;
+mod input;
+mod launch;
+mod page;
+mod process;
+mod server;
+
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+pub use cleanup::Cleanup;
+pub use driver::{Realm, RealmKind, Viewport};
+pub use error::{Error, Result};
+pub use find::{BROWSER_VARIABLE, Executable, Family};
+pub use launch::Renderer;
+pub use page::Page;
+pub use process::is_root;
+pub use server::{Server, Site};
+
+/// A headless browser with a throwaway profile. Both go when it is dropped or this program is interrupted.
+pub struct Browser {
+    driver: Box<dyn driver::Browser>,
+    running: launch::Running,
+    family: Family,
+}
+
+impl Browser {
+    pub fn launch(executable: &Executable, renderer: Renderer) -> Result<Self> {
+        let running = launch::start(executable, renderer)?;
+        let driver: Box<dyn driver::Browser> = match executable.family {
+            Family::Chromium => Box::new(cdp::Chromium::connect(&running.address, &running.downloads)?),
+            Family::Firefox => Box::new(bidi::Firefox::connect(&running.address)?),
+        };
+        Ok(Self { driver, running, family: executable.family })
+    }
+
+    /// Opens a blank page in a window of its own, so that it is never in the background.
+    pub fn new_page(&self) -> Result<Page> {
+        let page = Page::new(Arc::from(self.driver.new_tab()?), self.downloads());
+        page.set_viewport(Viewport::default())?;
+        Ok(page)
+    }
+
+    pub fn family(&self) -> Family {
+        self.family
+    }
+
+    fn downloads(&self) -> PathBuf {
+        self.running.downloads.clone()
+    }
+}
+
+/// Our locks guard plain lists, which stay valid when another thread panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,187 @@
+//! Follows each page's frames and workers as they come and go, and gets the preload scripts into them.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use crate::{
+    Error, Realm, RealmKind,
+    connection::{Connection, text},
+    driver::keep_error,
+};
+
+#[derive(Default)]
+pub struct Targets {
+    /// By the page's own session.
+    pages: HashMap<String, PageState>,
+}
+
+#[derive(Default)]
+pub struct PageState {
+    pub preloads: Vec<String>,
+    pub bypass_policy: bool,
+    pub errors: Vec<String>,
+    pub crashed: bool,
+    main_frame: String,
+    /// The page's session, and those of its workers and of its frames in other processes.
+    sessions: HashMap<String, RealmKind>,
+    /// Each with its session, oldest first.
+    realms: Vec<(Realm, String)>,
+}
+
+impl Targets {
+    pub fn add_page(&mut self, connection: &Connection, session: &str, target: &str) {
+        let page = self.page(session);
+        page.main_frame = target.into();
+        page.adopt(connection, session, RealmKind::Main);
+    }
+
+    pub fn remove_page(&mut self, session: &str) {
+        self.pages.remove(session);
+    }
+
+    pub fn page(&mut self, session: &str) -> &mut PageState {
+        self.pages.entry(session.into()).or_default()
+    }
+
+    pub fn handle(&mut self, connection: &Connection, event: &Value) {
+        let session = text(&event["sessionId"]);
+        if let Some(page) = self.pages.values_mut().find(|page| page.sessions.contains_key(session)) {
+            page.handle(connection, session, text(&event["method"]), &event["params"]);
+        }
+    }
+}
+
+impl PageState {
+    pub fn realms(&self) -> Vec<Realm> {
+        let mut realms: Vec<_> = self.realms.iter().map(|(realm, _)| realm.clone()).collect();
+        realms.sort_by_key(|realm| realm.kind != RealmKind::Main);
+        realms
+    }
+
+    pub fn session_of(&self, wanted: &Realm) -> Option<String> {
+        self.realms.iter().find(|(realm, _)| realm == wanted).map(|(_, session)| session.clone())
+    }
+
+    fn handle(&mut self, connection: &Connection, session: &str, method: &str, params: &Value) {
+        match method {
+            "Target.attachedToTarget" => self.attached(connection, params),
+            "Target.detachedFromTarget" => self.ended(connection, text(&params["sessionId"])),
+            "Inspector.targetCrashed" => self.crashed(connection, session),
+            "Debugger.paused" => self.preload_paused_worker(connection, session),
+            "Runtime.executionContextCreated" => self.add_realm(session, &params["context"]),
+            "Runtime.executionContextDestroyed" => {
+                self.realms.retain(|(realm, _)| realm.id != text(&params["executionContextUniqueId"]));
+            }
+            "Runtime.executionContextsCleared" => self.realms.retain(|(_, owner)| owner != session),
+            "Page.javascriptDialogOpening" => {
+                connection.send(Some(session), "Page.handleJavaScriptDialog", json!({ "accept": true }));
+            }
+            _ => {
+                if let Some(error) = reported_error(method, params) {
+                    keep_error(&mut self.errors, error);
+                }
+            }
+        }
+    }
+
+    /// New targets wait for us, so that nothing of theirs runs before the preload scripts.
+    fn attached(&mut self, connection: &Connection, params: &Value) {
+        let session = text(&params["sessionId"]);
+        match text(&params["targetInfo"]["type"]) {
+            "iframe" => self.adopt(connection, session, RealmKind::Frame),
+            "worker" => self.adopt(connection, session, RealmKind::Worker),
+            _ => {}
+        }
+        connection.send(Some(session), "Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    fn adopt(&mut self, connection: &Connection, session: &str, kind: RealmKind) {
+        self.sessions.insert(session.into(), kind);
+        let send = |method, params| connection.send(Some(session), method, params);
+        send("Runtime.enable", json!({}));
+        // With the inspector listening, every `new Error` would collect a second, long stack.
+        send("Runtime.setMaxCallStackSizeToCapture", json!({ "size": 0 }));
+        send("Log.enable", json!({}));
+        send("Target.setAutoAttach", json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true }));
+        if kind != RealmKind::Worker {
+            send("Page.enable", json!({}));
+            send("Page.setBypassCSP", json!({ "enabled": self.bypass_policy }));
+            send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            for script in &self.preloads {
+                send("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script, "runImmediately": true }));
+            }
+        } else if !self.preloads.is_empty() {
+            // A worker that waits at start-up cannot compile wasm yet, so stop it again just before its script.
+            send("Debugger.enable", json!({}));
+            send("Debugger.setInstrumentationBreakpoint", json!({ "instrumentation": "beforeScriptExecution" }));
+        }
+    }
+
+    fn preload_paused_worker(&mut self, connection: &Connection, session: &str) {
+        if self.sessions.get(session) != Some(&RealmKind::Worker) {
+            return;
+        }
+        for script in &self.preloads {
+            let params = json!({ "expression": script, "disableBreaks": true, "allowUnsafeEvalBlockedByCSP": false });
+            connection.send(Some(session), "Runtime.evaluate", params);
+        }
+        connection.send(Some(session), "Debugger.disable", json!({}));
+    }
+
+    fn add_realm(&mut self, session: &str, context: &Value) {
+        let details = &context["auxData"];
+        let kind = match self.sessions.get(session) {
+            Some(RealmKind::Worker) => RealmKind::Worker,
+            // An extension's isolated world.
+            _ if details["isDefault"] != true => return,
+            _ if details["frameId"] == self.main_frame => RealmKind::Main,
+            _ => RealmKind::Frame,
+        };
+        self.realms.push((Realm { kind, id: text(&context["uniqueId"]).into() }, session.into()));
+    }
+
+    fn ended(&mut self, connection: &Connection, session: &str) {
+        self.sessions.remove(session);
+        self.realms.retain(|(_, owner)| owner != session);
+        connection.fail_session(session, || Error::RealmGone);
+    }
+
+    fn crashed(&mut self, connection: &Connection, session: &str) {
+        if self.sessions.get(session) != Some(&RealmKind::Main) {
+            return self.ended(connection, session);
+        }
+        self.crashed = true;
+        for session in self.sessions.keys() {
+            connection.fail_session(session, || Error::Crashed);
+        }
+    }
+}
+
+fn reported_error(method: &str, params: &Value) -> Option<String> {
+    match method {
+        "Runtime.exceptionThrown" => Some(describe_exception(&params["exceptionDetails"])),
+        "Runtime.consoleAPICalled" if params["type"] == "error" => {
+            Some(params["args"].as_array()?.iter().map(describe_value).collect::<Vec<_>>().join(" "))
+        }
+        "Log.entryAdded" => {
+            let entry = &params["entry"];
+            let url = text(&entry["url"]);
+            // The browser asks for the icon by itself, and workers report to us directly.
+            let wanted = entry["level"] == "error" && entry["source"] != "worker" && !url.ends_with("/favicon.ico");
+            wanted.then(|| format!("{} {url}", text(&entry["text"])).trim_end().to_owned())
+        }
+        _ => None,
+    }
+}
+
+pub fn describe_exception(details: &Value) -> String {
+    details.get("exception").map_or_else(|| text(&details["text"]).to_owned(), describe_value)
+}
+
+fn describe_value(remote: &Value) -> String {
+    match remote.get("description").unwrap_or(&remote["value"]) {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}

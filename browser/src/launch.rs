@@ -1,0 +1,150 @@
+//! Command lines and profiles for headless browsers.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde_json::json;
+
+use crate::{Cleanup, Error, Executable, Family, Result, is_root, process::Process};
+
+/// What draws WebGL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Renderer {
+    /// Chromium's software rasteriser, which gives the same pixels on every run.
+    /// Firefox lacks it, and uses Mesa's on Linux and the GPU elsewhere.
+    #[default]
+    SwiftShader,
+    /// The machine's graphics driver.
+    Gpu,
+    /// Mesa's software rasteriser, on Linux.
+    Mesa,
+}
+
+/// Fields drop in order: the processes end before their profile goes.
+pub struct Running {
+    pub address: String,
+    pub downloads: PathBuf,
+    _browser: Process,
+    _display: Option<Process>,
+    _profile: Cleanup,
+}
+
+const CHROMIUM_FLAGS: &[&str] = &[
+    "--headless=new",
+    "--remote-debugging-port=0",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    // No traffic but the page's own.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--disable-field-trial-config",
+    "--disable-features=Translate,OptimizationHints,MediaRouter,BackForwardCache",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    // Pages run at full speed, and a slow frame is not a hang.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-hang-monitor",
+    "--disable-gpu-watchdog",
+    "--disable-domain-blocking-for-3d-apis",
+    // Containers give /dev/shm too little room for large textures.
+    "--disable-dev-shm-usage",
+    "--autoplay-policy=no-user-gesture-required",
+    "--mute-audio",
+    "--hide-scrollbars",
+    "--force-color-profile=srgb",
+    "--enable-unsafe-swiftshader",
+];
+
+pub fn start(executable: &Executable, renderer: Renderer) -> Result<Running> {
+    let (profile, profile_cleanup) = Cleanup::guard(|| {
+        let profile = tempfile::Builder::new().prefix("afterimage-").tempdir()?;
+        Ok((profile.path().to_owned(), move || remove_chromium_socket(profile.path())))
+    })?;
+    let downloads = profile.join("downloads");
+    fs::create_dir(&downloads)?;
+
+    let mut command = Command::new(&executable.path);
+    if renderer != Renderer::Gpu {
+        command.env("LIBGL_ALWAYS_SOFTWARE", "1");
+    }
+    let mut display = None;
+    match executable.family {
+        Family::Chromium => configure_chromium(&mut command, &profile, renderer),
+        Family::Firefox => {
+            configure_firefox(&mut command, &profile, &downloads)?;
+            display = provide_display(&mut command, &profile)?;
+        }
+    }
+    let (browser, address) =
+        Process::start(command, &profile, |line| Some(format!("ws://{}", line.split_once("listening on ws://")?.1)))?;
+    Ok(Running { address, downloads, _browser: browser, _display: display, _profile: profile_cleanup })
+}
+
+fn configure_chromium(command: &mut Command, profile: &Path, renderer: Renderer) {
+    command.args(CHROMIUM_FLAGS).arg(format!("--user-data-dir={}", profile.display()));
+    command.env("BREAKPAD_DUMP_LOCATION", profile.join("crashes"));
+    if renderer == Renderer::SwiftShader {
+        command.arg("--use-angle=swiftshader");
+    } else {
+        command.args(["--enable-gpu", "--ignore-gpu-blocklist"]);
+        if cfg!(target_os = "linux") {
+            // EGL reaches the driver without a display.
+            command.args(["--use-gl=angle", "--use-angle=gl-egl"]);
+        }
+    }
+    // Chromium refuses to run as root with its sandbox on.
+    if is_root() {
+        command.arg("--no-sandbox");
+    }
+}
+
+/// Chromium keeps a socket in a temporary folder of its own, linked from the profile, and leaves it when killed.
+fn remove_chromium_socket(profile: &Path) {
+    let Ok(socket) = fs::read_link(profile.join("SingletonSocket")) else { return };
+    let _ = fs::remove_file(&socket);
+    let _ = fs::remove_file(socket.with_file_name("SingletonCookie"));
+    let _ = socket.parent().map(fs::remove_dir);
+}
+
+fn configure_firefox(command: &mut Command, profile: &Path, downloads: &Path) -> Result<()> {
+    let preferences = [
+        ("webgl.force-enabled", json!(true)),
+        // Captures name the real renderer, not a generic stand-in.
+        ("webgl.sanitize-unmasked-renderer", json!(false)),
+        ("media.autoplay.default", json!(0)),
+        ("browser.download.folderList", json!(2)),
+        ("browser.download.dir", json!(downloads.to_string_lossy())),
+        ("browser.download.alwaysOpenPanel", json!(false)),
+    ];
+    let lines = preferences.map(|(name, value)| format!("user_pref(\"{name}\", {value});\n"));
+    fs::write(profile.join("user.js"), lines.concat())?;
+    command.args(["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]).arg(profile);
+    command.env("MOZ_CRASHREPORTER_DISABLE", "1").env("TMPDIR", profile);
+    Ok(())
+}
+
+/// On Linux, Firefox has no WebGL without a display, even when headless.
+fn provide_display(firefox: &mut Command, profile: &Path) -> Result<Option<Process>> {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    if !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") {
+        return Ok(None);
+    }
+    let mut xvfb = Command::new(which::which("Xvfb").map_err(|_| {
+        Error::NotFound("Firefox needs a display for WebGL: install one with `sudo apt-get install xvfb`".into())
+    })?);
+    // It picks a free display and listens on an abstract socket alone, which leaves no file behind.
+    xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-nolisten", "unix", "-noreset"]);
+    let (process, number) = Process::start(xvfb, profile, |line| line.parse::<u32>().ok())?;
+    firefox.env("DISPLAY", format!(":{number}"));
+    Ok(Some(process))
+}
