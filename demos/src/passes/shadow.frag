@@ -1,0 +1,2 @@
+// Depth is written without being asked for.
+void main() {}
