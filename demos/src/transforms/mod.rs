@@ -74,7 +74,7 @@ impl Transforms {
 impl Demo for Transforms {
     type State = Pose;
 
-    const HINT: &str = "Click: set the pivot · WASD: move · Q, E: turn · Wheel: scale";
+    const HINT: &str = "Click: pivot · WASD: move · Q, E: turn · Wheel: scale";
 
     fn state(_: &Page) -> Result<Pose> {
         Ok(Pose { position: vec2(0.52, 0.0), pivot: vec2(-0.52, 0.0), angle: 0.0, scale: 1.0 })

@@ -18,7 +18,7 @@ pub struct Triangle {
 impl Demo for Triangle {
     type State = ();
 
-    const HINT: &str = "Three vertices; the colours between them are interpolated";
+    const HINT: &str = "Three vertices, with colours blended between them";
 
     fn state(_: &Page) -> Result<()> {
         Ok(())
