@@ -22,6 +22,9 @@ pub enum Error {
     /// Evaluated code threw, or its promise was rejected.
     #[error("{0}")]
     Script(String),
+    /// The replay engine could not answer.
+    #[error("{0}")]
+    Engine(String),
     #[error("the browser refused {method}: {message}")]
     Protocol { method: String, message: String },
     #[error("unexpected answer from the page: {0}")]

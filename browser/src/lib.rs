@@ -7,6 +7,7 @@ mod cdp;
 mod cleanup;
 mod connection;
 mod driver;
+mod engine;
 mod error;
 mod find;
 mod input;
@@ -15,13 +16,11 @@ mod page;
 mod process;
 mod server;
 
-use std::{
-    path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use cleanup::Cleanup;
 pub use driver::{Realm, RealmKind, Viewport};
+pub use engine::Engine;
 pub use error::{Error, Result};
 pub use find::{BROWSER_VARIABLE, Executable, Family};
 pub use launch::Renderer;
@@ -48,17 +47,13 @@ impl Browser {
 
     /// Opens a blank page in a window of its own, so that it is never in the background.
     pub fn new_page(&self) -> Result<Page> {
-        let page = Page::new(Arc::from(self.driver.new_tab()?), self.downloads());
+        let page = Page::new(Arc::from(self.driver.new_tab()?), self.running.downloads.clone());
         page.set_viewport(Viewport::default())?;
         Ok(page)
     }
 
     pub fn family(&self) -> Family {
         self.family
-    }
-
-    fn downloads(&self) -> PathBuf {
-        self.running.downloads.clone()
     }
 }
 

@@ -5,34 +5,36 @@ use std::{
     io,
     net::{Ipv4Addr, TcpListener},
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
 use axum::{
     Router,
-    body::Bytes,
     extract::Request,
     http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use bytes::Bytes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use tokio::runtime::{self, Runtime};
 use tower_http::services::ServeFile;
+
+use crate::lock;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// What to serve. Paths are relative to the server's root, without a leading slash.
 #[derive(Default)]
 pub struct Site {
-    memory: HashMap<String, Bytes>,
+    memory: Mutex<HashMap<String, Bytes>>,
     files: HashMap<String, PathBuf>,
     folders: Vec<(String, PathBuf)>,
     headers: Vec<(&'static str, &'static str)>,
 }
 
 impl Site {
-    pub fn bytes(mut self, path: &str, bytes: impl Into<Bytes>) -> Self {
-        self.memory.insert(path.into(), bytes.into());
+    pub fn bytes(self, path: &str, bytes: impl Into<Bytes>) -> Self {
+        lock(&self.memory).insert(path.into(), bytes.into());
         self
     }
 
@@ -70,9 +72,10 @@ impl Site {
         let runtime = runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
         let site = Arc::new(self);
-        let router = Router::new().fallback(async move |request: Request| site.answer(request, port).await);
+        let shared = Arc::clone(&site);
+        let router = Router::new().fallback(async move |request: Request| shared.answer(request, port).await);
         runtime.spawn(axum::serve(listener, router).into_future());
-        Ok(Server { port, _runtime: runtime })
+        Ok(Server { port, site, _runtime: runtime })
     }
 
     async fn answer(&self, request: Request, port: u16) -> Response {
@@ -97,9 +100,10 @@ impl Site {
             path += "index.html";
         }
         let path = path.trim_start_matches('/');
-        if let Some(bytes) = self.memory.get(path) {
+        let in_memory = lock(&self.memory).get(path).cloned();
+        if let Some(bytes) = in_memory {
             let mime = mime_guess::from_path(path).first_or_octet_stream();
-            return ([(header::CONTENT_TYPE, mime.to_string())], bytes.clone()).into_response();
+            return ([(header::CONTENT_TYPE, mime.to_string())], bytes).into_response();
         }
         match self.locate(path) {
             Some(file) => match ServeFile::new(file).try_call(request).await {
@@ -131,6 +135,7 @@ fn is_own_request(headers: &HeaderMap, port: u16) -> bool {
 
 pub struct Server {
     port: u16,
+    site: Arc<Site>,
     _runtime: Runtime,
 }
 
@@ -142,6 +147,14 @@ impl Server {
     /// The address of `path`, which is already escaped and may end in a query.
     pub fn url(&self, path: &str) -> String {
         format!("http://127.0.0.1:{}/{path}", self.port)
+    }
+
+    /// Serves `bytes` at `path` only while `work` runs.
+    pub fn lend<T>(&self, path: &str, bytes: Bytes, work: impl FnOnce() -> T) -> T {
+        lock(&self.site.memory).insert(path.into(), bytes);
+        let result = work();
+        lock(&self.site.memory).remove(path);
+        result
     }
 
     /// Escapes a file's path for [`url`](Self::url).

@@ -1,1 +1,112 @@
+//! What the browser tests, the benchmark and the conformance run share.
 
+mod image;
+mod program;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::OnceLock,
+    time::Duration,
+};
+
+pub use afterimage_browser::{
+    Browser, Engine, Executable, Family, Page, Realm, RealmKind, Renderer, Server, Site, Viewport,
+};
+use afterimage_bundle::{Bundler, Files, repository};
+pub use anyhow::Result;
+use anyhow::{anyhow, ensure};
+pub use image::Image;
+pub use program::{Run, afterimage, program};
+
+const REPLAY_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// A path in the repository.
+pub fn path(relative: impl AsRef<Path>) -> PathBuf {
+    repository().join(relative)
+}
+
+/// Builds once for all the tests of a run.
+fn built<T>(cell: &'static OnceLock<Result<T>>, build: impl FnOnce() -> Result<T>) -> Result<&'static T> {
+    cell.get_or_init(build).as_ref().map_err(|error| anyhow!("{error:#}"))
+}
+
+pub fn page_script() -> Result<&'static str> {
+    static SCRIPT: OnceLock<Result<String>> = OnceLock::new();
+    Ok(built(&SCRIPT, || Bundler::default().page_script())?)
+}
+
+fn serve_built(cell: &'static OnceLock<Result<Files>>, build: fn(&Bundler) -> Result<Files>) -> Result<Site> {
+    let files = built(cell, || build(&Bundler::default()))?;
+    Ok(Site::default().all(files.iter().map(|(path, bytes)| (path, bytes.as_slice()))))
+}
+
+/// `tests/pages`, with the npm packages under `/node_modules`.
+pub fn pages() -> Result<Site> {
+    let packages = path("node_modules");
+    ensure!(packages.is_dir(), "the npm packages are missing: run the tests with `cargo xtask test`");
+    Ok(Site::default().folder("", path("tests/pages")).folder("node_modules/", packages))
+}
+
+/// The demos under `/demos`, with the page script at `/afterimage.js`.
+pub fn demos() -> Result<Site> {
+    static FILES: OnceLock<Result<Files>> = OnceLock::new();
+    Ok(serve_built(&FILES, Bundler::demos)?.bytes(afterimage_bundle::PAGE_SCRIPT, page_script()?))
+}
+
+/// The inspector with all that it loads.
+pub fn inspector() -> Result<Site> {
+    static FILES: OnceLock<Result<Files>> = OnceLock::new();
+    serve_built(&FILES, Bundler::site)
+}
+
+/// `Family::Chromium` is whichever browser the settings choose, if that is of this family.
+pub fn launch(family: Family, renderer: Renderer) -> Result<Browser> {
+    let chosen = Executable::find(None).ok().filter(|chosen| chosen.family == family);
+    Ok(Browser::launch(&chosen.map_or_else(|| Executable::installed(family), Ok)?, renderer)?)
+}
+
+/// A browser and a server for it.
+pub struct Session {
+    pub browser: Browser,
+    pub server: Server,
+}
+
+impl Session {
+    /// Chromium on SwiftShader, with [`pages`].
+    pub fn new() -> Result<Self> {
+        Self::serving(pages()?)
+    }
+
+    /// Chromium on SwiftShader.
+    pub fn serving(site: Site) -> Result<Self> {
+        Self::with(launch(Family::Chromium, Renderer::SwiftShader)?, site)
+    }
+
+    pub fn with(browser: Browser, site: Site) -> Result<Self> {
+        Ok(Self { browser, server: site.serve()? })
+    }
+
+    /// Loads a served page as it is. The page closes when it is dropped.
+    pub fn open(&self, path: &str) -> Result<Page> {
+        self.open_after(&[], path)
+    }
+
+    /// Loads a served page with the page script in each of its realms.
+    pub fn open_recorded(&self, path: &str) -> Result<Page> {
+        self.open_after(&[page_script()?], path)
+    }
+
+    /// Loads a served page, with `scripts` running first in each of its realms.
+    pub fn open_after(&self, scripts: &[&str], path: &str) -> Result<Page> {
+        let page = self.browser.new_page()?;
+        scripts.iter().try_for_each(|script| page.preload(script))?;
+        page.goto(&self.server.url(path))?;
+        Ok(page)
+    }
+
+    /// The replay engine, in this session's browser.
+    pub fn engine(&self) -> Result<Engine> {
+        static FILES: OnceLock<Result<Files>> = OnceLock::new();
+        Ok(Engine::start(&self.browser, serve_built(&FILES, Bundler::engine)?, REPLAY_TIMEOUT)?)
+    }
+}

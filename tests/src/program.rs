@@ -1,0 +1,61 @@
+//! Runs the `afterimage` program as a user would.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::{Command, Output},
+    sync::OnceLock,
+};
+
+use afterimage_bundle::repository;
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::built;
+
+/// The program, built in the same profile as its caller. Cargo builds a package's program only for its own tests.
+pub fn program() -> Result<&'static Path> {
+    static PROGRAM: OnceLock<Result<PathBuf>> = OnceLock::new();
+    Ok(built(&PROGRAM, || {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(repository()).args(["build", "--package", "afterimage", "--message-format=json"]);
+        let output = cargo.args((!cfg!(debug_assertions)).then_some("--release")).output()?;
+        ensure!(output.status.success(), "cannot build afterimage: {}", String::from_utf8_lossy(&output.stderr));
+        let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten();
+        let executables = messages.filter_map(|message| message["executable"].as_str().map(PathBuf::from));
+        executables.last().context("cargo named no program")
+    })?)
+}
+
+/// Runs the program to its end in `folder`.
+pub fn afterimage(folder: impl AsRef<Path>, args: &[&str]) -> Result<Run> {
+    Ok(Command::new(program()?).current_dir(folder).args(args).output()?.into())
+}
+
+#[derive(Debug)]
+pub struct Run {
+    /// `None` if a signal killed it.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+impl Run {
+    /// Fails, showing the output, unless the program ended with `status`.
+    pub fn exited(self, status: i32) -> Result<Self> {
+        let Self { stdout, stderr, .. } = &self;
+        ensure!(self.status == Some(status), "expected status {status}, got {:?}\n{stdout}\n{stderr}", self.status);
+        Ok(self)
+    }
+
+    pub fn json(&self) -> Result<Value> {
+        serde_json::from_str(&self.stdout).with_context(|| format!("not JSON: {}", self.stdout))
+    }
+}

@@ -1,0 +1,4 @@
+//! The browser driver and the file server.
+
+mod driving;
+mod server;

@@ -1,0 +1,4 @@
+//! Every browser test, in one program so that it links once.
+#![cfg(test)]
+
+mod browser;
