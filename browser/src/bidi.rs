@@ -23,22 +23,40 @@ const REALM_GONE: [&str; 4] = ["no such frame", "destroyed", "DiscardedBrowsingC
 #[derive(Clone)]
 pub struct Firefox {
     connection: Arc<Connection>,
+    events: Arc<Mutex<Events>>,
+}
+
+#[derive(Default)]
+struct Events {
     /// By the browsing context that reported them.
-    errors: Arc<Mutex<HashMap<String, Vec<String>>>>,
+    errors: HashMap<String, Vec<String>>,
+    /// The browsing context of each open request.
+    requests: HashMap<String, String>,
+}
+
+impl Events {
+    fn handle(&mut self, method: &str, params: &Value) {
+        let request = text(&params["request"]["request"]);
+        match method {
+            "log.entryAdded" if params["level"] == "error" => {
+                let errors = self.errors.entry(text(&params["source"]["context"]).into()).or_default();
+                keep_error(errors, text(&params["text"]).into());
+            }
+            "network.beforeRequestSent" => drop(self.requests.insert(request.into(), text(&params["context"]).into())),
+            "network.responseCompleted" | "network.fetchError" => drop(self.requests.remove(request)),
+            _ => {}
+        }
+    }
 }
 
 impl Firefox {
     pub fn connect(address: &str) -> Result<Self> {
-        let errors = Arc::new(Mutex::new(HashMap::<String, Vec<String>>::new()));
-        let shared = Arc::clone(&errors);
+        let events = Arc::new(Mutex::new(Events::default()));
+        let shared = Arc::clone(&events);
         let connection = Connection::open(&format!("{address}/session"), move |_, event| {
-            let entry = &event["params"];
-            if event["method"] == "log.entryAdded" && entry["level"] == "error" {
-                let context = text(&entry["source"]["context"]).to_owned();
-                keep_error(lock(&shared).entry(context).or_default(), text(&entry["text"]).into());
-            }
+            lock(&shared).handle(text(&event["method"]), &event["params"]);
         })?;
-        let browser = Self { connection, errors };
+        let browser = Self { connection, events };
         let capabilities = json!({ "alwaysMatch": { "unhandledPromptBehavior": { "default": "accept" } } });
         browser.call("session.new", json!({ "capabilities": capabilities }))?;
         browser.call("session.subscribe", json!({ "events": ["log.entryAdded"] }))?;
@@ -164,8 +182,18 @@ impl Tab for FirefoxTab {
 
     fn errors(&self) -> Vec<String> {
         let contexts = self.contexts().unwrap_or_default();
-        let errors = lock(&self.browser.errors);
-        contexts.iter().filter_map(|context| errors.get(context)).flatten().cloned().collect()
+        let events = lock(&self.browser.events);
+        contexts.iter().filter_map(|context| events.errors.get(context)).flatten().cloned().collect()
+    }
+
+    fn watch_requests(&self) -> Result<()> {
+        let events = ["network.beforeRequestSent", "network.responseCompleted", "network.fetchError"];
+        self.browser.call("session.subscribe", json!({ "events": events, "contexts": [self.context] })).map(drop)
+    }
+
+    fn has_open_requests(&self) -> bool {
+        let contexts = self.contexts().unwrap_or_default();
+        lock(&self.browser.events).requests.values().any(|context| contexts.contains(context))
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{Error, Result, input::Input};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum RealmKind {
     Main,
     Frame,
@@ -68,6 +68,8 @@ pub trait Tab: Send + Sync {
     /// `element` is an expression for an `<input type="file">`.
     fn set_files(&self, element: &str, files: &[&Path]) -> Result<()>;
     fn errors(&self) -> Vec<String>;
+    fn watch_requests(&self) -> Result<()>;
+    fn has_open_requests(&self) -> bool;
 
     fn devtools(&self, _method: &str, _params: Value) -> Result<Value> {
         Err(Error::ChromiumOnly("the DevTools protocol"))

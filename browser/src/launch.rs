@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::{Cleanup, Error, Executable, Family, Result, is_root, process::Process};
 
 /// What draws WebGL.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Renderer {
     /// Chromium's software rasteriser, which gives the same pixels on every run.
     /// Firefox lacks it, and uses Mesa's on Linux and the GPU elsewhere.
@@ -74,6 +74,8 @@ pub fn start(executable: &Executable, renderer: Renderer) -> Result<Running> {
     fs::create_dir(&downloads)?;
 
     let mut command = Command::new(&executable.path);
+    // Browsers keep some files beside their default profile, whichever one they use.
+    command.env("XDG_CONFIG_HOME", profile.join("config"));
     if renderer != Renderer::Gpu {
         command.env("LIBGL_ALWAYS_SOFTWARE", "1");
     }

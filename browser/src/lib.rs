@@ -36,7 +36,17 @@ pub struct Browser {
 }
 
 impl Browser {
+    /// [`Renderer::Gpu`] gives SwiftShader where no graphics driver works.
     pub fn launch(executable: &Executable, renderer: Renderer) -> Result<Self> {
+        let browser = Self::start(executable, renderer)?;
+        let has_webgl = "!!document.createElement('canvas').getContext('webgl')";
+        if renderer == Renderer::Gpu && !browser.new_page()?.eval::<bool>(has_webgl)? {
+            return Self::start(executable, Renderer::SwiftShader);
+        }
+        Ok(browser)
+    }
+
+    fn start(executable: &Executable, renderer: Renderer) -> Result<Self> {
         let running = launch::start(executable, renderer)?;
         let driver: Box<dyn driver::Browser> = match executable.family {
             Family::Chromium => Box::new(cdp::Chromium::connect(&running.address, &running.downloads)?),

@@ -66,6 +66,16 @@ impl Page {
         self.tab.bypass_content_security_policy()
     }
 
+    /// Makes [`has_open_requests`](Self::has_open_requests) work from the next navigation.
+    pub fn watch_requests(&self) -> Result<()> {
+        self.tab.watch_requests()
+    }
+
+    /// Whether the page is waiting for the network.
+    pub fn has_open_requests(&self) -> bool {
+        self.tab.has_open_requests()
+    }
+
     pub fn set_viewport(&self, viewport: Viewport) -> Result<()> {
         self.tab.set_viewport(viewport)
     }
@@ -75,7 +85,7 @@ impl Page {
         let failed = |cause| Error::Navigation { url: url.into(), cause };
         self.tab.navigate(url, self.timeout).map_err(|error| match error {
             Error::Protocol { message, .. } => failed(message),
-            Error::Timeout { after, .. } => Error::Timeout { what: format!("{url} to answer"), after },
+            Error::Timeout { after, .. } => Error::Timeout { what: "the server to answer".into(), after },
             other => other,
         })?;
         match self.eval::<Option<u16>>("performance.getEntriesByType('navigation')[0]?.responseStatus") {

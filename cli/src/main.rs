@@ -1,1 +1,72 @@
-fn main() {}
+//! The `afterimage` program.
+
+mod capture;
+mod commands;
+mod embedded;
+mod files;
+mod info;
+mod options;
+mod replay;
+mod replayer;
+mod state;
+mod terminal;
+mod test;
+mod verdict;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Captures, replays and tests WebGL frames.
+#[derive(Parser)]
+#[command(
+    name = "afterimage",
+    version,
+    after_help = "Exit status: 0 fine; 1 a difference was found; 2 the command could not do its job."
+)]
+enum Command {
+    /// Prints the page script
+    Script,
+    /// Captures a frame of a page that knows nothing of Afterimage
+    Capture(capture::Args),
+    /// Replays a capture and saves its picture
+    Replay(replay::Args),
+    /// Replays captures and compares with the pictures and readbacks that they hold
+    Test(test::Args),
+    /// Summarises a capture
+    Info(info::Args),
+    /// Lists a capture's commands
+    Commands(commands::Args),
+    /// Prints the full state after a command
+    State(state::Args),
+}
+
+/// How a command ended. The numbers are the exit statuses, and the larger is the worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine = 0,
+    Differs = 1,
+    Failed = 2,
+}
+
+fn main() -> ExitCode {
+    let status = run(Command::parse()).unwrap_or_else(|error| {
+        terminal::report("error", format!("{error:#}"));
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Script => terminal::print_verbatim(embedded::PAGE_SCRIPT)?,
+        Command::Capture(args) => capture::run(&args)?,
+        Command::Replay(args) => return replay::run(&args),
+        Command::Test(args) => return test::run(&args),
+        Command::Info(args) => info::run(&args)?,
+        Command::Commands(args) => commands::run(&args)?,
+        Command::State(args) => state::run(&args)?,
+    }
+    Ok(Status::Fine)
+}

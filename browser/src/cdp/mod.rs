@@ -3,6 +3,7 @@
 mod targets;
 
 use std::{
+    collections::HashSet,
     path::Path,
     sync::{Arc, Mutex},
     time::Duration,
@@ -155,6 +156,15 @@ impl Tab for ChromiumTab {
 
     fn errors(&self) -> Vec<String> {
         self.state(|page| page.errors.clone())
+    }
+
+    fn watch_requests(&self) -> Result<()> {
+        self.state(|page| page.requests = Some(HashSet::new()));
+        self.call("Network.enable", targets::without_bodies()).map(drop)
+    }
+
+    fn has_open_requests(&self) -> bool {
+        self.state(|page| page.requests.as_ref().is_some_and(|requests| !requests.is_empty()))
     }
 
     fn devtools(&self, method: &str, params: Value) -> Result<Value> {

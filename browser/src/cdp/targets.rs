@@ -1,6 +1,6 @@
 //! Follows each page's frames and workers as they come and go, and gets the preload scripts into them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
@@ -22,6 +22,8 @@ pub struct PageState {
     pub bypass_policy: bool,
     pub errors: Vec<String>,
     pub crashed: bool,
+    /// The open requests, if they are watched.
+    pub requests: Option<HashSet<String>>,
     main_frame: String,
     /// The page's session, and those of its workers and of its frames in other processes.
     sessions: HashMap<String, RealmKind>,
@@ -77,6 +79,7 @@ impl PageState {
             "Page.javascriptDialogOpening" => {
                 connection.send(Some(session), "Page.handleJavaScriptDialog", json!({ "accept": true }));
             }
+            _ if method.starts_with("Network.") => self.note_request(method, params),
             _ => {
                 if let Some(error) = reported_error(method, params) {
                     keep_error(&mut self.errors, error);
@@ -104,6 +107,9 @@ impl PageState {
         send("Runtime.setMaxCallStackSizeToCapture", json!({ "size": 0 }));
         send("Log.enable", json!({}));
         send("Target.setAutoAttach", json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true }));
+        if self.requests.is_some() {
+            send("Network.enable", without_bodies());
+        }
         if kind != RealmKind::Worker {
             send("Page.enable", json!({}));
             send("Page.setBypassCSP", json!({ "enabled": self.bypass_policy }));
@@ -141,6 +147,18 @@ impl PageState {
         self.realms.push((Realm { kind, id: text(&context["uniqueId"]).into() }, session.into()));
     }
 
+    fn note_request(&mut self, method: &str, params: &Value) {
+        let Some(requests) = &mut self.requests else { return };
+        let id = text(&params["requestId"]);
+        // Streams never finish, and a document's own progress shows in its `readyState`.
+        let finishes = !["EventSource", "Media", "Document"].contains(&text(&params["type"]));
+        match method {
+            "Network.requestWillBeSent" if finishes => requests.insert(id.into()),
+            "Network.loadingFinished" | "Network.loadingFailed" => requests.remove(id),
+            _ => false,
+        };
+    }
+
     fn ended(&mut self, connection: &Connection, session: &str) {
         self.sessions.remove(session);
         self.realms.retain(|(_, owner)| owner != session);
@@ -156,6 +174,11 @@ impl PageState {
             connection.fail_session(session, || Error::Crashed);
         }
     }
+}
+
+/// Parameters for `Network.enable` that keep no copy of what the page loads.
+pub fn without_bodies() -> Value {
+    json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1 })
 }
 
 fn reported_error(method: &str, params: &Value) -> Option<String> {

@@ -1,0 +1,125 @@
+//! Talks to agent.js in one realm of the page.
+
+use afterimage_browser::{Error, Page, Realm, RealmKind, Result};
+use afterimage_format::stack::clean_url;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::embedded::PAGE_SCRIPT;
+
+const AGENT: &str = "globalThis[Symbol.for('afterimage.agent')]";
+
+/// What to capture.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Order {
+    /// A selector, a number within the realm, or null.
+    pub target: Value,
+    pub frames: u32,
+    pub all_stacks: bool,
+    /// Capture again and again, keeping the latest.
+    pub keep_last: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Report {
+    url: String,
+    pub loaded: bool,
+    pub status: RecorderStatus,
+    pub canvases: Vec<Canvas>,
+    pub armed: bool,
+    /// How many captures have finished.
+    pub captures: usize,
+    /// The draws of the latest capture.
+    pub draws: Option<u64>,
+    pub failure: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct RecorderStatus {
+    pub error: Option<String>,
+    pub blocked: bool,
+    pub webgpu: bool,
+    pub recording: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Canvas {
+    pub number: usize,
+    pub api: String,
+    pub width: u32,
+    pub height: u32,
+    pub description: String,
+}
+
+#[derive(Deserialize)]
+pub struct MappedScript {
+    pub script: String,
+    /// What the map's relative sources resolve against.
+    pub base: String,
+    pub map: String,
+}
+
+pub struct Agent {
+    page: Page,
+    kind: RealmKind,
+    pub report: Report,
+}
+
+/// The script for every realm. With an order, it captures from the realm's start.
+pub fn preload_script(order: Option<&Order>, spector_markers: bool) -> String {
+    let shim = if spector_markers { format!("{AGENT}.shimSpector();") } else { String::new() };
+    let arm = order.map(|order| format!("{AGENT}.arm({});", json!(order))).unwrap_or_default();
+    [PAGE_SCRIPT, include_str!("agent.js"), &shim, &arm].join("\n")
+}
+
+impl Agent {
+    /// Every realm's agent with a fresh report, in an order that a reload keeps.
+    pub fn survey(page: &Page) -> Result<Vec<Self>> {
+        let mut agents = Vec::new();
+        for realm in page.realms()? {
+            agents.extend(unless_gone(Self::find(page, &realm))?.flatten());
+        }
+        agents.sort_by_cached_key(|agent| (agent.kind, agent.place()));
+        Ok(agents)
+    }
+
+    fn find(page: &Page, realm: &Realm) -> Result<Option<Self>> {
+        let page = page.in_realm(realm);
+        let report: Option<Report> = page.eval(&format!("{AGENT}?.report()"))?;
+        Ok(report.map(|report| Self { page, kind: realm.kind, report }))
+    }
+
+    /// Where the realm is, for people.
+    pub fn place(&self) -> String {
+        // A blob's address is new on every load.
+        let url = if self.report.url.starts_with("blob:") { "blob:".into() } else { clean_url(&self.report.url) };
+        match self.kind {
+            RealmKind::Main => "the page".into(),
+            RealmKind::Frame => format!("iframe {url}"),
+            RealmKind::Worker => format!("worker {url}"),
+        }
+    }
+
+    pub fn arm(&self, order: &Order) -> Result<()> {
+        unless_gone(self.page.eval::<()>(&format!("{AGENT}.arm({})", json!(order)))).map(drop)
+    }
+
+    /// The latest capture's file.
+    pub fn file(&self) -> Result<Vec<u8>> {
+        self.page.blob_bytes(&format!("{AGENT}.file()"))
+    }
+
+    /// Fetches as the page would, with its cookies and no more than its rights.
+    pub fn source_map(&self, script_url: &str) -> Result<Option<MappedScript>> {
+        self.page.eval(&format!("{AGENT}.sourceMap({})", json!(script_url)))
+    }
+}
+
+/// Frames and workers come and go while we watch.
+fn unless_gone<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::RealmGone) => Ok(None),
+        other => other.map(Some),
+    }
+}
