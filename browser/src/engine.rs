@@ -25,13 +25,18 @@ enum Reply {
 }
 
 impl Engine {
-    /// `site` holds the engine's files. Each question must be answered within `timeout`.
-    pub fn start(browser: &Browser, site: Site, timeout: Duration) -> Result<Self> {
+    /// `site` holds the engine's files.
+    pub fn start(browser: &Browser, site: Site) -> Result<Self> {
         let server =
             site.bytes("index.html", PAGE).bytes("engine-client.js", include_str!("engine-client.js")).serve()?;
         let page = browser.new_page()?;
         page.goto(&server.url(""))?;
-        Ok(Self { page: page.with_timeout(timeout), server })
+        Ok(Self { page, server })
+    }
+
+    /// Each question must be answered within `timeout`.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { page: self.page.with_timeout(timeout), ..self }
     }
 
     /// Opens the bytes of a capture's file in place of any other.

@@ -89,6 +89,7 @@ pub fn start(executable: &Executable, renderer: Renderer) -> Result<Running> {
     }
     let (browser, address) =
         Process::start(command, &profile, |line| Some(format!("ws://{}", line.split_once("listening on ws://")?.1)))?;
+    remove_chromium_socket(&profile);
     Ok(Running { address, downloads, _browser: browser, _display: display, _profile: profile_cleanup })
 }
 
@@ -111,6 +112,7 @@ fn configure_chromium(command: &mut Command, profile: &Path, renderer: Renderer)
 }
 
 /// Chromium keeps a socket in a temporary folder of its own, linked from the profile, and leaves it when killed.
+/// Only a second Chromium on the same profile would use it.
 fn remove_chromium_socket(profile: &Path) {
     let Ok(socket) = fs::read_link(profile.join("SingletonSocket")) else { return };
     let _ = fs::remove_file(&socket);

@@ -45,5 +45,5 @@ impl<'a> Replayer<'a> {
 }
 
 pub fn start_engine(browser: &Browser, options: &BrowserOptions) -> Result<Engine> {
-    Ok(Engine::start(browser, embedded::site(), options.timeout.unwrap_or(DEFAULT_TIMEOUT))?)
+    Ok(Engine::start(browser, embedded::site())?.with_timeout(options.timeout.unwrap_or(DEFAULT_TIMEOUT)))
 }

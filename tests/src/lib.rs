@@ -6,7 +6,6 @@ mod program;
 use std::{
     path::{Path, PathBuf},
     sync::OnceLock,
-    time::Duration,
 };
 
 pub use afterimage_browser::{
@@ -16,9 +15,7 @@ use afterimage_bundle::{Bundler, Files, repository};
 pub use anyhow::Result;
 use anyhow::{anyhow, ensure};
 pub use image::Image;
-pub use program::{Run, afterimage, program};
-
-const REPLAY_TIMEOUT: Duration = Duration::from_secs(120);
+pub use program::{Run, afterimage, build_program, program};
 
 /// A path in the repository.
 pub fn path(relative: impl AsRef<Path>) -> PathBuf {
@@ -51,6 +48,11 @@ pub fn pages() -> Result<Site> {
 pub fn demos() -> Result<Site> {
     static FILES: OnceLock<Result<Files>> = OnceLock::new();
     Ok(serve_built(&FILES, Bundler::demos)?.bytes(afterimage_bundle::PAGE_SCRIPT, page_script()?))
+}
+
+pub fn demo_ids() -> Result<Vec<String>> {
+    let catalog: Vec<serde_json::Value> = serde_json::from_slice(&std::fs::read(path("demos/web/catalog.json"))?)?;
+    Ok(catalog.iter().filter_map(|demo| demo["id"].as_str().map(str::to_owned)).collect())
 }
 
 /// The inspector with all that it loads.
@@ -107,6 +109,6 @@ impl Session {
     /// The replay engine, in this session's browser.
     pub fn engine(&self) -> Result<Engine> {
         static FILES: OnceLock<Result<Files>> = OnceLock::new();
-        Ok(Engine::start(&self.browser, serve_built(&FILES, Bundler::engine)?, REPLAY_TIMEOUT)?)
+        Ok(Engine::start(&self.browser, serve_built(&FILES, Bundler::engine)?)?)
     }
 }

@@ -13,18 +13,20 @@ use serde_json::Value;
 
 use crate::built;
 
-/// The program, built in the same profile as its caller. Cargo builds a package's program only for its own tests.
+/// The program's path. Cargo builds a package's program only for that package's own tests, so we ask for it.
 pub fn program() -> Result<&'static Path> {
     static PROGRAM: OnceLock<Result<PathBuf>> = OnceLock::new();
-    Ok(built(&PROGRAM, || {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(repository()).args(["build", "--package", "afterimage", "--message-format=json"]);
-        let output = cargo.args((!cfg!(debug_assertions)).then_some("--release")).output()?;
-        ensure!(output.status.success(), "cannot build afterimage: {}", String::from_utf8_lossy(&output.stderr));
-        let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten();
-        let executables = messages.filter_map(|message| message["executable"].as_str().map(PathBuf::from));
-        executables.last().context("cargo named no program")
-    })?)
+    Ok(built(&PROGRAM, || build_program("dev"))?)
+}
+
+pub fn build_program(profile: &str) -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--package", "afterimage", "--profile", profile, "--message-format=json-render-diagnostics"]);
+    let output = cargo.current_dir(repository()).output()?;
+    ensure!(output.status.success(), "cannot build afterimage: {}", String::from_utf8_lossy(&output.stderr));
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten();
+    let executables = messages.filter_map(|message| message["executable"].as_str().map(PathBuf::from));
+    executables.last().context("cargo named no program")
 }
 
 /// Runs the program to its end in `folder`.

@@ -22,6 +22,12 @@ enum Task {
     Test(Rest),
     /// Builds target/release/afterimage
     Build,
+    /// Measures Afterimage against the plain page and Spector.js
+    Bench(Rest),
+    /// Runs a local copy of the Khronos conformance suite, plain, recorded and replayed
+    Conformance(Rest),
+    /// Captures each demo again, into tests/captures
+    Captures,
     /// Only installs what the tests need
     Setup,
     /// Completes the site that trunk has staged
@@ -64,9 +70,20 @@ fn perform(task: Task) -> Result<()> {
             eprintln!("Built {}", Bundler::default().target_dir().join("release").join("afterimage").display());
             Ok(())
         }
+        Task::Bench(rest) => run_tool("bench", &rest.args),
+        Task::Conformance(rest) => run_tool("conformance", &rest.args),
+        Task::Captures => run_tool("captures", &[]),
         Task::Setup => setup::for_tests(),
         Task::TrunkHook => site::complete_trunk_build(),
     }
+}
+
+/// These live with the tests, whose harness they share. Paths in `args` count from the user's folder.
+fn run_tool(name: &str, args: &[String]) -> Result<()> {
+    setup::for_browsing()?;
+    let mut tool = cargo();
+    tool.current_dir(env::current_dir()?);
+    run(tool.args(["run", "--quiet", "--package", "afterimage-tests", "--bin", name, "--"]).args(args))
 }
 
 fn cargo() -> Command {
@@ -82,7 +99,10 @@ fn run(command: &mut Command) -> Result<()> {
     let words = [command.get_program()].into_iter().chain(command.get_args());
     let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     eprintln!("Running {line}");
-    let status = command.current_dir(repository()).status().with_context(|| format!("cannot run `{line}`"))?;
+    if command.get_current_dir().is_none() {
+        command.current_dir(repository());
+    }
+    let status = command.status().with_context(|| format!("cannot run `{line}`"))?;
     ensure!(status.success(), "`{line}` failed");
     Ok(())
 }

@@ -21,12 +21,12 @@ pub fn for_serving() -> Result<()> {
 }
 
 pub fn for_tests() -> Result<()> {
-    for_benchmarks()?;
+    for_browsing()?;
     other_renderers()?;
     trunk()
 }
 
-pub fn for_benchmarks() -> Result<()> {
+pub fn for_browsing() -> Result<()> {
     wasm_target()?;
     chromium()?;
     npm_packages()

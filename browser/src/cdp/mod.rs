@@ -1,5 +1,6 @@
 //! Chromium over the DevTools protocol.
 
+mod policy;
 mod targets;
 
 use std::{
@@ -105,7 +106,7 @@ impl Tab for ChromiumTab {
 
     fn bypass_content_security_policy(&self) -> Result<()> {
         self.state(|page| page.bypass_policy = true);
-        self.call("Page.setBypassCSP", json!({ "enabled": true })).map(drop)
+        policy::bypass_calls().into_iter().try_for_each(|(method, params)| self.call(method, params).map(drop))
     }
 
     fn realms(&self) -> Result<Vec<Realm>> {

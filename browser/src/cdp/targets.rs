@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
+use super::policy;
 use crate::{
     Error, Realm, RealmKind,
     connection::{Connection, text},
@@ -76,6 +77,10 @@ impl PageState {
                 self.realms.retain(|(realm, _)| realm.id != text(&params["executionContextUniqueId"]));
             }
             "Runtime.executionContextsCleared" => self.realms.retain(|(_, owner)| owner != session),
+            "Fetch.requestPaused" => {
+                let (method, params) = policy::release(params);
+                connection.send(Some(session), method, params);
+            }
             "Page.javascriptDialogOpening" => {
                 connection.send(Some(session), "Page.handleJavaScriptDialog", json!({ "accept": true }));
             }
@@ -112,7 +117,9 @@ impl PageState {
         }
         if kind != RealmKind::Worker {
             send("Page.enable", json!({}));
-            send("Page.setBypassCSP", json!({ "enabled": self.bypass_policy }));
+            if self.bypass_policy {
+                policy::bypass_calls().into_iter().for_each(|(method, params)| send(method, params));
+            }
             send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
             for script in &self.preloads {
                 send("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script, "runImmediately": true }));

@@ -43,7 +43,7 @@
     const canvases = afterimage.canvases();
     return {
       url: location.href,
-      loaded: !globalThis.document || document.readyState === "complete",
+      loading: !!globalThis.document && document.readyState !== "complete",
       status: afterimage.status(),
       canvases: canvases.map(({ number, api, width, height, description }) => ({ number, api, width, height, description })),
       armed: !!armed,

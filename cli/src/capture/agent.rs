@@ -21,10 +21,10 @@ pub struct Order {
     pub keep_last: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Report {
     url: String,
-    pub loaded: bool,
+    pub loading: bool,
     pub status: RecorderStatus,
     pub canvases: Vec<Canvas>,
     pub armed: bool,
@@ -35,7 +35,7 @@ pub struct Report {
     pub failure: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct RecorderStatus {
     pub error: Option<String>,
     pub blocked: bool,
@@ -78,16 +78,17 @@ impl Agent {
     pub fn survey(page: &Page) -> Result<Vec<Self>> {
         let mut agents = Vec::new();
         for realm in page.realms()? {
-            agents.extend(unless_gone(Self::find(page, &realm))?.flatten());
+            agents.extend(unless_gone(Self::find(page, &realm))?);
         }
         agents.sort_by_cached_key(|agent| (agent.kind, agent.place()));
         Ok(agents)
     }
 
-    fn find(page: &Page, realm: &Realm) -> Result<Option<Self>> {
+    fn find(page: &Page, realm: &Realm) -> Result<Self> {
         let page = page.in_realm(realm);
         let report: Option<Report> = page.eval(&format!("{AGENT}?.report()"))?;
-        Ok(report.map(|report| Self { page, kind: realm.kind, report }))
+        // A worker that is still starting has no agent yet, but is worth waiting for.
+        Ok(Self { page, kind: realm.kind, report: report.unwrap_or_default() })
     }
 
     /// Where the realm is, for people.
@@ -102,7 +103,7 @@ impl Agent {
     }
 
     pub fn arm(&self, order: &Order) -> Result<()> {
-        unless_gone(self.page.eval::<()>(&format!("{AGENT}.arm({})", json!(order)))).map(drop)
+        unless_gone(self.page.eval::<()>(&format!("{AGENT}?.arm({})", json!(order)))).map(drop)
     }
 
     /// The latest capture's file.

@@ -226,7 +226,7 @@ impl<'a> Visit<'a> {
         let reports = || agents.iter().map(|agent| &agent.report);
         let canvases = reports().map(|report| report.canvases.len()).sum::<usize>().min(MOST_CANVASES);
         let captures = reports().map(|report| report.captures).sum::<usize>().min(MOST_CAPTURES);
-        let is_loading = self.page.has_open_requests() || reports().any(|report| !report.loaded);
+        let is_loading = self.page.has_open_requests() || reports().any(|report| report.loading);
         self.patience.poll(canvases + captures, is_loading)
     }
 
