@@ -1,0 +1,91 @@
+//! Reads depth and stencil, which `readPixels` cannot, through their tests.
+
+use afterimage_format::constants::*;
+use js_sys::{Float32Array, Uint8Array};
+
+use super::{DEPTH_FLOATS, Raw};
+use crate::{Borrow, Image, Result, Surface, step};
+
+/// A float has 2^24 steps on each side of 0 in clip space.
+const DEPTH_BITS: u32 = 25;
+
+impl Borrow<'_> {
+    pub(super) fn read_depth(&self, image: &Image) -> Result<Uint8Array> {
+        if self.is_webgl2() || matches!(image.surface, Surface::Texture { .. }) {
+            return self.read_by_sampling(image, DEPTH, image.whole(), &DEPTH_FLOATS);
+        }
+        let depths = self.testing_against(image, || self.bisect_depths(image))?;
+        Ok(Uint8Array::new(&Float32Array::from(&depths[..]).buffer()))
+    }
+
+    /// Finds the farthest depth that passes at each pixel, a bit at a time, with one point a pixel.
+    fn bisect_depths(&self, image: &Image) -> Result<Vec<f32>> {
+        self.start_drawing_red(image.size)?(1.0);
+        self.set(step!(enable(DEPTH_TEST)))?;
+        self.set(step!(depthFunc(LEQUAL)))?;
+        self.set(step!(depthMask(false)))?;
+        let far = self.reds_after(image, || self.draw_cover(1.0))?;
+        let mut nearer: Vec<(u32, u32)> =
+            (0..).zip(&far).filter(|&(_, &passed)| passed == 0).map(|(pixel, _)| (pixel, 0)).collect();
+        let clip_depth = |steps: u32| (f64::from(steps) / f64::from(1 << (DEPTH_BITS - 1)) - 1.0) as f32;
+        for bit in (0..if nearer.is_empty() { 0 } else { DEPTH_BITS }).rev().map(|bit| 1 << bit) {
+            let guesses = nearer.iter().map(|&(pixel, steps)| (pixel, clip_depth(steps | bit)));
+            let passed = self.reds_after(image, || self.draw_points(image.size, guesses))?;
+            nearer.iter_mut().filter(|(pixel, _)| passed[*pixel as usize] != 0).for_each(|(_, steps)| *steps |= bit);
+        }
+        let mut depths = vec![1.0; far.len()];
+        nearer.into_iter().for_each(|(pixel, steps)| depths[pixel as usize] = clip_depth(steps) * 0.5 + 0.5);
+        Ok(depths)
+    }
+
+    pub(super) fn read_stencil(&self, image: &Image) -> Result<Uint8Array> {
+        if self.is_webgl2() && (image.multisampled || !self.is_ours(image)) {
+            return self.read_stencil(&self.resolve(image, STENCIL)?);
+        }
+        let values = self.testing_against(image, || {
+            let set_red = self.start_drawing_red(image.size)?;
+            self.start_stencil_test(KEEP)?;
+            self.set(step!(enable(BLEND)))?;
+            self.set(step!(blendEquationSeparate(FUNC_ADD, FUNC_ADD)))?;
+            self.set(step!(blendFuncSeparate(ONE, ONE, ONE, ONE)))?;
+            self.reds_after(image, || {
+                for bit in (0..8).map(|bit| 1_u8 << bit) {
+                    self.stencil_func(EQUAL, 0xff, bit.into());
+                    set_red(f32::from(bit) / 255.0);
+                    self.draw_cover(0.0);
+                }
+            })
+        })?;
+        Ok(values[..].into())
+    }
+
+    /// Runs `probe` with the image bound beside a colour buffer that it may draw over.
+    fn testing_against<T>(&self, image: &Image, probe: impl FnOnce() -> Result<T>) -> Result<T> {
+        if matches!(image.surface, Surface::Attached { .. }) || !self.bind_image(FRAMEBUFFER, image)? {
+            return Err("no framebuffer of ours can hold it".into());
+        }
+        if self.is_ours(image) {
+            if self.is_webgl2() {
+                self.attach_scratch_color(RGBA, image.size)?;
+            }
+            return probe();
+        }
+        // WebGL 1 cannot take the drawing buffer apart, so the page's colours are drawn over and then put back.
+        let color = self.drawing_buffer(COLOR).ok_or("the context was lost")?;
+        let texels = self.read_converted(&color, color.whole(), &color.format)?;
+        let bytes = texels.to_vec();
+        let texel_bytes = color.format.texel_bytes() as usize;
+        if color.multisampled && bytes[texel_bytes..] != bytes[..bytes.len() - texel_bytes] {
+            return Err("in WebGL 1, reading it would spoil the antialiased picture".into());
+        }
+        let found = probe();
+        self.restore(&color, COLOR, &texels)?;
+        found
+    }
+
+    fn reds_after(&self, image: &Image, draw: impl FnOnce()) -> Result<Vec<u8>> {
+        self.clear_to_new(COLOR_BUFFER_BIT)?;
+        draw();
+        Ok(self.read_raw(Raw::Bytes, image.whole())?.to_vec().into_iter().step_by(4).collect())
+    }
+}
