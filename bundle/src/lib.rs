@@ -1,6 +1,7 @@
 //! Builds the wasm crates into the files that a browser loads, with cargo and wasm-bindgen alone.
 
 mod compile;
+mod hooks;
 mod page_script;
 
 use std::{

@@ -12,6 +12,7 @@ pub fn assemble(bindings: &Files, runtime: &Files) -> Result<String> {
     let wasm = BASE64_STANDARD.encode(part("capture_bg.wasm")?);
     let scripts = runtime.iter().filter(|(name, _)| name.ends_with(".js")).map(|(_, bytes)| str::from_utf8(bytes));
     let runtime = scripts.collect::<Result<Vec<_>, _>>()?.join("\n");
+    let hooks = crate::hooks::generate();
     let version = env!("CARGO_PKG_VERSION");
 
     // The glue resolves its own URL if it sees a document, which throws for an inline script in about:blank.
@@ -24,6 +25,7 @@ const wasm_bindgen = ((document) => {{
 return wasm_bindgen;
 }})();
 const WASM_BASE64 = "{wasm}";
+{hooks}
 {runtime}
 }})();
 "#

@@ -164,6 +164,11 @@ impl Calls {
         self.stacks.extend(other.stacks.iter().map(|(position, &stack)| (base + position, stack)));
     }
 
+    /// Replaces functions with others that take the same arguments.
+    pub fn respell(&mut self, spelling: impl Fn(Op) -> Op) {
+        self.ops.iter_mut().for_each(|op| *op = spelling(*op));
+    }
+
     pub fn set_result(&mut self, position: usize, result: Outcome) {
         self.results.insert(position, result);
     }
@@ -306,7 +311,7 @@ fn decode<'a>(kind: Kind, words: &'a [f64], pname: u32, operands: &'a Operands) 
             _ => Arg::Float(word as f32),
         },
         Kind::Int | Kind::Uint | Kind::Long => Arg::Int(word as i64),
-        Kind::Skip | Kind::OptionalSkip | Kind::OptionalLength => Arg::Int(0),
+        Kind::Skip | Kind::OptionalSkip | Kind::OptionalLength => Arg::Int(word as i64),
         Kind::Float => Arg::Float(word as f32),
         Kind::Bool => Arg::Bool(word != 0.0),
         Kind::Text => Arg::Text(operands.text(word)),

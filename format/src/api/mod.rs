@@ -110,7 +110,8 @@ pub enum Kind {
     Bytes,
     /// An image, a canvas or a video.
     Image,
-    /// How many elements of a list or view to pass over. Only the range that is read gets stored, so this is stored as 0.
+    /// How many elements of a list or view to pass over. Only the range that is read gets stored, so this is stored
+    /// as 0, or as 1 beside an empty view if the range was out of bounds.
     Skip,
     /// A `Skip` that WebGL 2 adds and lets callers omit. It is not stored.
     OptionalSkip,
@@ -145,6 +146,8 @@ pub enum Watch {
     FirstUse(usize),
     /// Only on WebGL 1, whose buffers cannot be read back.
     InWebGl1,
+    /// Once draw buffers have been switched to blend separately, which cannot be queried.
+    WithIndexedBlending,
     Always,
 }
 
@@ -203,7 +206,11 @@ impl Op {
     pub fn watch(self) -> Watch {
         match (self.effect(), self.family()) {
             (Effect::Uniform, _) => Watch::FirstUse(0),
-            (_, Self::bindBuffer | Self::bindTexture) => Watch::FirstUse(1),
+            (_, Self::bindVertexArray) => Watch::FirstUse(0),
+            (_, Self::bindBuffer | Self::bindTexture | Self::bindRenderbuffer) => Watch::FirstUse(1),
+            (_, Self::bindFramebuffer | Self::bindTransformFeedback) => Watch::FirstUse(1),
+            (_, Self::bindBufferBase | Self::bindBufferRange) => Watch::FirstUse(2),
+            (_, Self::enable | Self::disable) => Watch::WithIndexedBlending,
             (_, Self::bufferSubData) => Watch::InWebGl1,
             (_, Self::texSubImage2D | Self::texSubImage3D | Self::shaderSource | Self::validateProgram) => Watch::Never,
             (_, Self::attachShader | Self::detachShader) => Watch::Never,
@@ -218,6 +225,9 @@ impl Op {
                 | Self::copyTexImage2D
                 | Self::generateMipmap
                 | Self::beginTransformFeedback
+                | Self::endTransformFeedback
+                | Self::enableiOES
+                | Self::disableiOES
                 | Self::beginQuery
                 | Self::getQuery
                 | Self::getQueryParameter

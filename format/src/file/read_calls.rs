@@ -149,7 +149,7 @@ impl CallReader {
             (Kind::Enum(_) | Kind::Uint, &Token::Number(number)) => whole(number, 0.0, u32::MAX.into()),
             (Kind::Int | Kind::IntSetting, &Token::Number(number)) => whole(number, i32::MIN.into(), i32::MAX.into()),
             (Kind::Long, &Token::Number(number)) => whole(number, i64::MIN as f64, i64::MAX as f64),
-            (Kind::Skip, &Token::Number(number)) => whole(number, 0.0, 0.0),
+            (Kind::Skip, &Token::Number(number)) => whole(number, 0.0, 1.0),
             (Kind::Bool, &Token::Bool(value)) => Some(value.into()),
             (Kind::Text, Token::Text(text)) => Some(self.operands.add_text(text.to_string())),
             (Kind::Object(_) | Kind::Location | Kind::ViewOrNull | Kind::Bytes, Token::Null) => Some(0.0),
@@ -212,7 +212,7 @@ fn expectation(kind: Kind) -> String {
         Kind::Texts => "a list of strings",
         Kind::View | Kind::ViewOrNull | Kind::Bytes => "a view, {\"view\", \"blob\"}",
         Kind::Image => "an image, {\"source\", \"size\", \"texels\"}",
-        Kind::Skip | Kind::OptionalSkip | Kind::OptionalLength => "0",
+        Kind::Skip | Kind::OptionalSkip | Kind::OptionalLength => "0 or 1",
     };
     text.into()
 }
