@@ -1,0 +1,63 @@
+//! Replays a whole capture, to compare it with the page's pictures and to find the calls that WebGL rejects.
+
+use std::{ops::Range, rc::Rc};
+
+use afterimage_analysis::{edit::Patches, picture::Pixels, protocol::Verdict, state::Rejections};
+use afterimage_gl::Result;
+
+use super::{Player, Source};
+
+/// `getError` waits for the GPU, so it is asked once for this many calls. Only batches with an error are looked into.
+const BATCH_CALLS: usize = 512;
+
+pub struct Survey {
+    /// With no states compared yet.
+    pub verdict: Verdict,
+    pub rejections: Rejections,
+    /// At the end of the last frame.
+    pub player: Player,
+}
+
+pub fn survey(source: &Rc<Source>, patches: &Rc<Patches>) -> Result<Survey> {
+    let capture = &source.capture;
+    let mut player = Player::new(source.clone(), patches.clone())?;
+    player.take_error();
+    let (mut verdict, mut failing) = (Verdict::default(), Vec::new());
+    for frame in &capture.frames {
+        for batch in
+            frame.calls.clone().step_by(BATCH_CALLS).map(|start| start..frame.calls.end.min(start + BATCH_CALLS))
+        {
+            player.advance(batch.end)?;
+            failing.extend(player.take_error().map(|_| batch));
+        }
+        if player.gl().is_context_lost() {
+            return Err(
+                "the replay's context was lost: the frame may need more memory or time than this GPU allows".into()
+            );
+        }
+        let compare = |picture: afterimage_format::model::Picture| -> Result<_> {
+            let page =
+                Pixels { width: picture.width, height: picture.height, rgba: source.bytes(picture.blob)?.to_vec() };
+            Ok(player.picture()?.difference(&page))
+        };
+        verdict.frames.push(frame.picture.map(compare).transpose()?);
+    }
+    verdict.readbacks = player.readbacks.len();
+    let differing = player.readbacks.iter().filter(|&&(_, same)| !same);
+    verdict.differing_readbacks = differing.map(|&(position, _)| capture.commands_before(position)).collect();
+    Ok(Survey { verdict, rejections: rejections_within(&failing, source, patches)?, player })
+}
+
+fn rejections_within(batches: &[Range<usize>], source: &Rc<Source>, patches: &Rc<Patches>) -> Result<Rejections> {
+    let mut rejections = Rejections::new();
+    if batches.is_empty() {
+        return Ok(rejections);
+    }
+    let mut player = Player::new(source.clone(), patches.clone())?;
+    player.take_error();
+    for position in batches.iter().cloned().flatten() {
+        player.advance(position + 1)?;
+        rejections.extend(player.take_error().map(|error| (position, error)));
+    }
+    Ok(rejections)
+}

@@ -1,0 +1,29 @@
+// The engine's worker. The messages are described in analysis/src/protocol.rs.
+
+import init, { Engine } from "./engine.js";
+
+/** @type {{id: number, question: string, file?: Blob}[]} */
+let waiting = [];
+const engine = init().then(() => new Engine());
+
+async function answerNext() {
+  const asked = waiting.shift();
+  if (!asked) return;
+  const { id, question, file } = asked;
+  try {
+    const [answer, bytes] = (await engine).ask(question, file);
+    postMessage({ id, answer, bytes: bytes && new Blob([bytes]) });
+  } catch (error) {
+    postMessage({ id, error: typeof error === "string" ? error : `the replay engine failed: ${error}` });
+  }
+}
+
+addEventListener("message", ({ data }) => {
+  if ("cancel" in data) {
+    waiting = waiting.filter(({ id }) => id !== data.cancel);
+    return;
+  }
+  waiting.push(data);
+  // A timer runs after the messages that are already queued, so that they can withdraw this question.
+  setTimeout(answerNext);
+});
