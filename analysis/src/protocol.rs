@@ -2,14 +2,15 @@
 //!
 //! One worker, `engine-worker.js`, holds one capture. It takes `{id, question, file?}`, where `question` is a
 //! [`Question`] as JSON text and `file` a Blob. It replies, in order, `{id, answer, bytes?}`, where `answer` is JSON text
-//! and `bytes` a Blob, or `{id, error}`. `{cancel: id}` withdraws a question, which then gets no reply.
+//! and `bytes` a Blob, or `{id, error, fatal?}`; after a fatal error the worker is of no more use.
+//! `{cancel: id}` withdraws a question, which then gets no reply.
 
 use std::collections::BTreeMap;
 
-use afterimage_format::model::Note;
+use afterimage_format::{ObjectId, model::Note};
 use serde::{Deserialize, Serialize};
 
-use crate::picture::Difference;
+use crate::{edit::Edit, picture::Difference, state::Surface};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -19,12 +20,127 @@ pub enum Question {
     /// Replays every frame and compares with what the file holds. Answer: [`Verdict`].
     Verify,
     /// The draw target after command `at`, or the last frame's picture. Answer: [`PictureInfo`], and the picture as bytes.
-    Picture { at: Option<usize>, skip: Vec<usize>, encoding: Encoding },
+    Picture {
+        at: Option<usize>,
+        skip: Vec<usize>,
+        encoding: Encoding,
+    },
     /// The full state after a command. Answer: [`StateValues`].
-    State { at: usize },
+    State {
+        at: usize,
+    },
     /// Answer: null, and as bytes the capture's file with each draw's state written into it.
     ExportWithStates,
+
+    /// [`Open`](Self::Open) for a worker that may never need WebGL. Answer: null.
+    Read,
+    /// Answer: [`Opened`], for the capture that is open.
+    Describe,
+    /// What this browser's WebGL offers. It needs no capture. Answer: [`Report`](crate::reports::Report).
+    Support,
+    /// Answer: null, and as bytes the capture's file, without any edits.
+    Export,
+    /// Answer: null, or as the error why these edits cannot be made.
+    CheckEdits {
+        edits: Vec<Edit>,
+    },
+    /// Later answers are about the capture with these edits, and take these calls as the rejected ones. `Verify` and the
+    /// exports ignore both. Answer: null.
+    Revise {
+        edits: Vec<Edit>,
+        rejections: Vec<(usize, u32)>,
+    },
+    /// Replays to find the calls that WebGL rejects. Answer: a list of positions, each with its error.
+    Rejections,
+    /// Reads `file` as a source map. Answer: how many of the capture's sites it resolves.
+    AddSourceMap {
+        name: String,
+    },
+    /// Answer: [`Outline`](crate::outline::Outline).
+    Outline,
+    /// Answer: each command's number and [`Line`](crate::text::Line).
+    Lines {
+        commands: Vec<usize>,
+    },
+    /// Answer: the numbers of the commands that match, in order.
+    Search {
+        query: String,
+    },
+    /// Answer: [`CommandReport`](crate::reports::CommandReport).
+    Command {
+        at: usize,
+    },
+    /// Answer: [`Report`](crate::reports::Report), as for the next two.
+    Pipeline {
+        at: usize,
+    },
+    FullState {
+        at: usize,
+    },
+    Summary,
+    /// Answer: [`ProgramList`](crate::reports::ProgramList).
+    Programs {
+        at: usize,
+    },
+    /// Answer: [`ProgramReport`](crate::reports::ProgramReport).
+    Program {
+        at: usize,
+        program: ObjectId,
+    },
+    /// Answer: the text that this browser turns a shader into for its driver.
+    Translate {
+        stage: u32,
+        source: String,
+    },
+    /// The picture that the page drew in the frame of command `at`. Answer: [`PictureInfo`], and RGBA bytes.
+    Recorded {
+        at: usize,
+    },
+    /// Answer: for each shot a [`Thumbnail`], and as bytes their RGBA pixels, one after another.
+    Thumbnails {
+        shots: Vec<Shot>,
+    },
+    /// `Thumbnails`, for shots from all over the capture.
+    Filmstrip {
+        shots: Vec<Shot>,
+    },
 }
+
+/// The inspector keeps a worker for each, so that no question waits behind a slower kind.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lane {
+    /// Needs no WebGL, and answers at once.
+    Reader,
+    /// Its replay stays at the selected command.
+    Replay,
+    /// Goes through the whole capture.
+    Background,
+}
+
+impl Question {
+    pub fn lane(&self) -> Lane {
+        match self {
+            Self::Verify | Self::Rejections | Self::Filmstrip { .. } | Self::Export | Self::ExportWithStates => {
+                Lane::Background
+            }
+            Self::Open | Self::Describe | Self::Picture { .. } | Self::Thumbnails { .. } | Self::Translate { .. } => {
+                Lane::Replay
+            }
+            _ => Lane::Reader,
+        }
+    }
+}
+
+/// One aspect of a surface after a command.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shot {
+    pub at: usize,
+    pub surface: Surface,
+    pub aspect: u32,
+}
+
+/// A small picture's size, or why there is none.
+pub type Thumbnail = Result<PictureInfo, String>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -78,8 +194,12 @@ pub struct StateDifference {
 impl Verdict {
     /// A frame with no picture cannot be said to match.
     pub fn is_exact(&self) -> bool {
-        self.frames.iter().all(|frame| frame.is_some_and(|difference| difference.differing == 0))
-            && self.differing_readbacks.is_empty()
-            && self.differing_states.is_empty()
+        self.frames.iter().all(Option::is_some) && !self.found_difference()
+    }
+
+    pub fn found_difference(&self) -> bool {
+        self.frames.iter().flatten().any(|difference| difference.differing > 0)
+            || !self.differing_readbacks.is_empty()
+            || !self.differing_states.is_empty()
     }
 }

@@ -33,8 +33,8 @@ pub use texture::{Image, Parameters, Texture};
 pub use tracker::{Rejections, Step, Tracker};
 pub use vertex::{Attribute, Constant, Pointer, VertexArray};
 
-/// What gave a piece of state its value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// What gave a piece of state its value. Later is greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Origin {
     #[default]
@@ -77,6 +77,10 @@ impl<T: Clone + Default> Objects<T> {
     /// `None` names the context's own vertex array, framebuffer or transform feedback.
     pub fn get(&self, id: impl Into<Option<ObjectId>>) -> Option<&T> {
         self.0.get(&id.into()).map(Rc::as_ref)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &T)> {
+        self.0.iter().filter_map(|(id, object)| Some(((*id)?, object.as_ref())))
     }
 
     fn edit(&mut self, id: impl Into<Option<ObjectId>>) -> &mut T {

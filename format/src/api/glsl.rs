@@ -29,6 +29,10 @@ impl GlslType {
         TYPES.iter().find(|known| known.gl_enum == gl_enum)
     }
 
+    pub fn named(name: &str) -> Option<&'static Self> {
+        TYPES.iter().find(|known| known.name == name)
+    }
+
     /// The type that a `uniform…` function writes. Booleans and samplers have no functions of their own.
     pub fn written_by(op: Op) -> Option<&'static Self> {
         TYPES.iter().find(|known| known.setter.name().trim_end_matches('v') == op.name().trim_end_matches('v'))

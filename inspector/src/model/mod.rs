@@ -1,0 +1,16 @@
+//! What the inspector knows, apart from how it looks.
+
+mod app;
+mod bench;
+mod demo;
+mod document;
+mod recent;
+mod route;
+mod sources;
+
+pub use app::{App, Dialog, Notice};
+pub use bench::{Bench, Step};
+pub use demo::{Demo, Demos};
+pub use document::{Document, Status};
+pub use recent::Recent;
+pub use route::{Route, Router};

@@ -1,0 +1,4 @@
+//! What shows when no capture does.
+
+pub mod home;
+pub mod support;

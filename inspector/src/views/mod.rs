@@ -1,0 +1,52 @@
+//! The views in the middle of the workbench. Each follows the selected command.
+
+mod capture;
+mod command;
+mod pipeline;
+mod shaders;
+mod state;
+
+use afterimage_format::{ObjectId, ObjectKind};
+use leptos::prelude::*;
+
+use crate::model::{Bench, Route};
+
+pub struct View {
+    /// Its name in the URL.
+    pub id: &'static str,
+    pub title: &'static str,
+    /// A link to an object leads to the first view that lists its kind, which finds it in [`Bench::object`].
+    pub kinds: &'static [ObjectKind],
+    pub render: fn(Bench) -> AnyView,
+}
+
+/// In the order of their tabs. The first is the default.
+pub static VIEWS: &[View] = &[
+    View { id: "pipeline", title: "Pipeline", kinds: &[], render: pipeline::view },
+    View { id: "command", title: "Call", kinds: &[], render: command::view },
+    View { id: "shaders", title: "Shaders", kinds: &[ObjectKind::Program, ObjectKind::Shader], render: shaders::view },
+    View { id: "state", title: "State", kinds: &ObjectKind::ALL, render: state::view },
+    View { id: "capture", title: "File", kinds: &[], render: capture::view },
+];
+
+/// The index of the view that a route shows.
+pub fn index_in(route: &Route) -> usize {
+    let id = route.get::<String>("view");
+    VIEWS.iter().position(|view| Some(view.id) == id.as_deref()).unwrap_or(0)
+}
+
+/// The route that shows an object.
+pub fn opening(route: Route, object: ObjectId) -> Route {
+    let view = VIEWS.iter().find(|view| view.kinds.contains(&object.kind)).unwrap_or(&VIEWS[0]);
+    Bench::showing(route, view.id).with("object", object)
+}
+
+/// The usual shape of a view: a row of controls over content that scrolls.
+pub fn with_toolbar(toolbar: impl IntoView + 'static, content: AnyView) -> AnyView {
+    let toolbar = toolbar.into_any();
+    view! {
+        <div class="toolbar">{toolbar}</div>
+        <div class="scroll" tabindex="0">{content}</div>
+    }
+    .into_any()
+}
