@@ -46,6 +46,31 @@ impl Pixels {
         difference
     }
 
+    /// An opaque copy whose longer side is at most `most`. A picture with nothing but alpha shows that as grey.
+    /// `stretch` spreads the levels that occur over the whole range, without which depth looks blank.
+    pub fn thumbnail(&self, most: u32, stretch: bool) -> Self {
+        let step = self.width.max(self.height).div_ceil(most).max(1);
+        let (width, height) = (self.width.div_ceil(step), self.height.div_ceil(step));
+        let mut sums = vec![[0_u32; 5]; width as usize * height as usize];
+        for (y, row) in (0..).zip(self.rgba.chunks_exact((self.width as usize * 4).max(1))) {
+            let small_row = &mut sums[(y / step * width) as usize..];
+            for (sum, block) in small_row.iter_mut().zip(row.chunks(step as usize * 4)) {
+                for &[red, green, blue, alpha] in block.as_chunks().0 {
+                    sum.iter_mut().zip([red, green, blue, alpha, 1]).for_each(|(sum, part)| *sum += u32::from(part));
+                }
+            }
+        }
+        let has_colour = sums.iter().any(|sum| sum[..3] != [0; 3]);
+        let is_mask = !has_colour && sums.iter().any(|sum| sum[3] != sum[4] * 255);
+        let channels = if is_mask { [3; 3] } else { [0, 1, 2] };
+        let means: Vec<_> = sums.iter().map(|sum| channels.map(|channel| sum[channel] / sum[4].max(1))).collect();
+        let levels = || means.iter().flatten().copied();
+        let range = levels().min().zip(levels().max()).filter(|(least, greatest)| stretch && least < greatest);
+        let (least, greatest) = range.unwrap_or((0, 255));
+        let shown = means.iter().map(|mean| mean.map(|level| ((level - least) * 255 / (greatest - least)) as u8));
+        Self { width, height, rgba: shown.flat_map(|[red, green, blue]| [red, green, blue, u8::MAX]).collect() }
+    }
+
     /// The bytes that a PNG or an `ImageData` holds: top row first, with straight alpha.
     pub fn to_image(&self, premultiplied: bool) -> Vec<u8> {
         let mut image = self.rows_from_top().collect::<Vec<_>>().concat();

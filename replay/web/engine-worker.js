@@ -14,7 +14,9 @@ async function answerNext() {
     const [answer, bytes] = (await engine).ask(question, file);
     postMessage({ id, answer, bytes: bytes && new Blob([bytes]) });
   } catch (error) {
-    postMessage({ id, error: typeof error === "string" ? error : `the replay engine failed: ${error}` });
+    // The engine's own errors are text. Anything else is a crash, which leaves its memory unfit for use.
+    const fatal = typeof error !== "string";
+    postMessage({ id, fatal, error: fatal ? `the replay engine failed: ${error}` : error });
   }
 }
 

@@ -10,7 +10,7 @@ use afterimage_format::{Capture, ObjectId};
 use serde::{Deserialize, Serialize};
 
 pub use passes::Pass;
-pub use rows::{Item, Row, search};
+pub use rows::{Item, Row, lines, search};
 
 use crate::state::Tracker;
 

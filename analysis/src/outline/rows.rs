@@ -67,6 +67,15 @@ impl Outline {
     }
 }
 
+fn line(tracker: &Tracker, command: usize) -> Option<Line> {
+    Some(Line::call(tracker.patches().call(tracker.capture(), tracker.capture().position(command)?)?))
+}
+
+/// Each command that exists, with its call on one line.
+pub fn lines(tracker: &Tracker, commands: &[usize]) -> Vec<(usize, Line)> {
+    commands.iter().filter_map(|&command| Some((command, line(tracker, command)?))).collect()
+}
+
 /// The commands whose line holds every word of `query`, in any case. Labels count, and `#12` finds command 12.
 pub fn search(tracker: &Tracker, query: &str) -> Vec<usize> {
     let (capture, query) = (tracker.capture(), query.to_lowercase());
@@ -74,10 +83,7 @@ pub fn search(tracker: &Tracker, query: &str) -> Vec<usize> {
         return capture.position(command).map(|_| command).into_iter().collect();
     }
     let matches = |&command: &usize| {
-        let Some(call) = capture.position(command).and_then(|at| tracker.patches().call(capture, at)) else {
-            return false;
-        };
-        let line = Line::call(call);
+        let line = line(tracker, command).unwrap_or_default();
         let labels = line.0.iter().filter_map(|span| match span {
             Span::Object(object) => capture.object(*object)?.label.as_deref(),
             _ => None,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use afterimage_analysis::source_maps::original_site;
 use afterimage_format::stack::{Site, clean_url};
 use anyhow::Result;
 use sourcemap::{DecodedMap, SourceView};
@@ -53,21 +54,15 @@ impl Mapping {
     }
 
     fn original(&self, site: &Site) -> Option<Site> {
-        // Maps count from 0, and answer with the last token of an earlier line when this one has none.
+        let original = original_site(&self.map, site)?;
         let (line, column) = (site.line - 1, site.column.saturating_sub(1));
-        let token = self.map.lookup_token(line, column)?;
-        if matches!(self.map, DecodedMap::Regular(_)) && token.get_dst_line() != line {
-            return None;
-        }
-        let source = token.get_source()?;
         let name = (1..=LONGEST_MINIFIED_NAME)
             .contains(&site.function.len())
             .then(|| self.map.get_original_function_name(line, column, Some(&site.function), Some(&self.script)));
         Some(Site {
             function: name.flatten().unwrap_or(&site.function).into(),
-            url: clean_url(self.base.join(source).as_ref().map_or(source, Url::as_str)),
-            line: token.get_src_line().saturating_add(1),
-            column: token.get_src_col().saturating_add(1),
+            url: clean_url(self.base.join(&original.url).as_ref().map_or(&original.url, Url::as_str)),
+            ..original
         })
     }
 }

@@ -1,13 +1,16 @@
 //! Answers the questions of `afterimage_analysis::protocol`.
 
+mod browser;
 mod picture;
+mod session;
 
-use std::{fmt::Display, rc::Rc};
+use std::fmt::Display;
 
 use afterimage_analysis::{
-    edit::{Change, Edit, Patches},
-    protocol::{Opened, Question, Verdict},
-    state::{Tracker, snapshots},
+    edit::Patches,
+    outline::{self, Outline},
+    protocol::Question,
+    reports,
 };
 use afterimage_format::{Capture, file, limits};
 use afterimage_gl::{Fault, Result};
@@ -16,7 +19,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
 
-use crate::player::{self, Player, Source};
+use self::session::Session;
 
 /// The file comes into wasm memory in pieces, so that JavaScript never holds a second copy of it.
 const PIECE_BYTES: usize = 16 << 20;
@@ -31,15 +34,19 @@ struct Answer {
 }
 
 impl Answer {
-    fn new(value: &impl Serialize, bytes: Option<Vec<u8>>) -> Result<Self> {
-        Ok(Self { json: serde_json::to_string(value).map_err(fault)?, bytes })
+    fn new(value: impl Serialize) -> Result<Self> {
+        Ok(Self { json: serde_json::to_string(&value).map_err(fault)?, bytes: None })
+    }
+
+    fn with_bytes(value: impl Serialize, bytes: Vec<u8>) -> Result<Self> {
+        Ok(Self { bytes: Some(bytes), ..Self::new(value)? })
     }
 }
 
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Engine {
-    open: Option<Open>,
+    session: Option<Session>,
 }
 
 #[wasm_bindgen]
@@ -51,51 +58,82 @@ impl Engine {
 
     /// Returns the answer as JSON text, then any bytes. Throws a message.
     pub fn ask(&mut self, question: &str, file: Option<Blob>) -> Result<Array, String> {
-        let answer = serde_json::from_str(question).map_err(fault).and_then(|question| self.answer(question, file));
+        let answer = serde_json::from_str(question).map_err(fault).and_then(|question| self.answer(&question, file));
         let Answer { json, bytes } = answer.map_err(|fault| fault.0)?;
         Ok(Array::of2(&json.into(), &bytes.map(|bytes| Uint8Array::from(&bytes[..])).into()))
     }
 }
 
 impl Engine {
-    fn answer(&mut self, question: Question, file: Option<Blob>) -> Result<Answer> {
-        if question == Question::Open {
-            self.open = None;
-            let capture =
-                Rc::new(file::read(read_file(&file.ok_or("no file came with the question")?)?).map_err(fault)?);
-            self.open = Some(Open { source: Source::new(capture), replay: None });
-        }
-        let open = self.open.as_mut().ok_or("no capture is open")?;
+    fn answer(&mut self, question: &Question, file: Option<Blob>) -> Result<Answer> {
         match question {
-            Question::Open => {
-                let (renderer, shortfalls) = player::shortfalls(open.capture())?;
-                Answer::new(&Opened { renderer, shortfalls, notes: open.capture().notes.clone() }, None)
+            Question::Support => return Answer::new(browser::support()),
+            Question::Open | Question::Read => {
+                self.session = None;
+                self.session = Some(Session::new(file::read(read_file(file.as_ref())?).map_err(fault)?));
             }
-            Question::Verify => {
-                let Replay { verdict, tracker, .. } = open.replay(Vec::new())?;
-                let states = tracker.capture().states.len();
-                Answer::new(&Verdict { states, differing_states: snapshots::compare(tracker), ..verdict.clone() }, None)
-            }
-            Question::Picture { at, skip, encoding } => {
-                let edits = skip.into_iter().map(|command| Edit { command, change: Change::Skip }).collect();
-                picture::answer(open.replay(edits)?, at, encoding)
-            }
-            Question::State { at } => {
-                let (capture, position) = (open.capture().clone(), position_after(open.capture(), at)?);
-                Answer::new(&open.replay(Vec::new())?.tracker.seek(position).facts(&capture).values(), None)
-            }
-            Question::ExportWithStates => {
-                let mut capture = Capture::clone(open.capture());
-                capture.states = snapshots::record(&mut open.replay(Vec::new())?.tracker);
-                let mut bytes = Vec::new();
-                file::write(&capture, &mut bytes).map_err(fault)?;
-                Answer::new(&(), Some(bytes))
-            }
+            _ => {}
         }
+        let session = self.session.as_mut().ok_or("no capture is open")?;
+        let first_try = answer(session, question, file.as_ref());
+        // The next seek starts again on a fresh context.
+        if session.has_lost_context() { answer(session, question, file.as_ref()) } else { first_try }
     }
 }
 
-fn read_file(file: &Blob) -> Result<Vec<u8>> {
+fn answer(session: &mut Session, question: &Question, file: Option<&Blob>) -> Result<Answer> {
+    let capture = session.capture().clone();
+    match question {
+        Question::Read | Question::Support => Answer::new(()),
+        Question::Open | Question::Describe => Answer::new(browser::opened(&capture)?),
+        Question::Verify => Answer::new(session.verify()?),
+        Question::State { at } => Answer::new(session.unedited(|it| Ok(it.state(*at)?.facts(&capture).values()))?),
+        Question::Export => export(&capture),
+        Question::ExportWithStates => export(&session.with_states()?),
+
+        Question::CheckEdits { edits } => Answer::new(Patches::new(&capture, edits).map(drop).map_err(Fault)?),
+        Question::Revise { edits, rejections } => Answer::new(session.revise(edits, rejections)?),
+        Question::Rejections => Answer::new(session.rejections()?),
+        Question::AddSourceMap { name } => {
+            session.source_maps.add(name, &read_file(file)?).map_err(Fault)?;
+            Answer::new(capture.sites.iter().filter_map(|site| session.source_maps.resolve(site)).count())
+        }
+
+        Question::Outline => Answer::new(Outline::new(&mut session.tracker)),
+        Question::Lines { commands } => Answer::new(outline::lines(&session.tracker, commands)),
+        Question::Search { query } => Answer::new(outline::search(&session.tracker, query)),
+        Question::Summary => Answer::new(reports::summary(&capture)),
+        &Question::Command { at } => {
+            let report = reports::command(&mut session.tracker, at, |site| session.source_maps.resolve(site));
+            Answer::new(report.ok_or_else(|| no_command(&capture, at))?)
+        }
+        &Question::Pipeline { at } => {
+            Answer::new(reports::pipeline(&mut session.tracker, at).ok_or_else(|| no_command(&capture, at))?)
+        }
+        &Question::FullState { at } => {
+            Answer::new(reports::full_state(&mut session.tracker, at).ok_or_else(|| no_command(&capture, at))?)
+        }
+        &Question::Programs { at } => Answer::new(reports::programs(&capture, session.state(at)?)),
+        &Question::Program { at, program } => {
+            let report = reports::program(&capture, session.state(at)?, program);
+            Answer::new(report.ok_or_else(|| fault(format!("{program} has not been linked by this command")))?)
+        }
+        Question::Translate { stage, source } => Answer::new(browser::translate(&capture, *stage, source)?),
+
+        Question::Picture { at, skip, encoding } => picture::replayed(session.skipping(skip)?, *at, *encoding),
+        &Question::Recorded { at } => picture::recorded(&capture, at),
+        Question::Thumbnails { shots } | Question::Filmstrip { shots } => picture::thumbnails(session, shots),
+    }
+}
+
+fn export(capture: &Capture) -> Result<Answer> {
+    let mut bytes = Vec::new();
+    file::write(capture, &mut bytes).map_err(fault)?;
+    Answer::with_bytes((), bytes)
+}
+
+fn read_file(file: Option<&Blob>) -> Result<Vec<u8>> {
+    let file = file.ok_or("no file came with the question")?;
     if file.size() > limits::FILE_BYTES as f64 {
         return Err(fault(file::ReadError::Limit {
             what: "the file's size in bytes",
@@ -113,44 +151,6 @@ fn read_file(file: &Blob) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn position_after(capture: &Capture, command: usize) -> Result<usize> {
-    let count = capture.command_count();
-    let missing = || Fault(format!("the capture has no command {command}: it has {count}, numbered from 0"));
-    Ok(capture.position(command).ok_or_else(missing)? + 1)
-}
-
-struct Open {
-    source: Rc<Source>,
-    replay: Option<Replay>,
-}
-
-/// The capture under one set of edits.
-struct Replay {
-    edits: Vec<Edit>,
-    verdict: Verdict,
-    player: Player,
-    tracker: Tracker,
-}
-
-impl Open {
-    fn capture(&self) -> &Rc<Capture> {
-        &self.source.capture
-    }
-
-    fn replay(&mut self, edits: Vec<Edit>) -> Result<&mut Replay> {
-        let replay = match self.replay.take().filter(|replay| replay.edits == edits) {
-            Some(replay) => replay,
-            None => {
-                let patches = Rc::new(Patches::new(self.capture(), &edits).map_err(Fault)?);
-                let player::Survey { verdict, rejections, player } = player::survey(&self.source, &patches)?;
-                Replay {
-                    edits,
-                    verdict,
-                    player,
-                    tracker: Tracker::new(self.capture().clone(), Rc::new(rejections), patches),
-                }
-            }
-        };
-        Ok(self.replay.insert(replay))
-    }
+fn no_command(capture: &Capture, command: usize) -> Fault {
+    Fault(format!("the capture has no command {command}: it has {}, numbered from 0", capture.command_count()))
 }

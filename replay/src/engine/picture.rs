@@ -1,50 +1,72 @@
-//! The picture after a command.
+//! Pictures: the draw target after a command, the page's own picture, and thumbnails.
 
 use afterimage_analysis::{
     picture::Pixels,
-    protocol::{Encoding, PictureInfo},
+    protocol::{Encoding, PictureInfo, Shot, Thumbnail},
+    state::{State, Surface},
 };
-use afterimage_format::constants::*;
+use afterimage_format::{Capture, constants::*};
 use afterimage_gl::Result;
 
-use super::{Answer, Replay, fault, position_after};
+use super::{Answer, Session, fault};
+use crate::player::Player;
 
-pub(super) fn answer(replay: &mut Replay, at: Option<usize>, encoding: Encoding) -> Result<Answer> {
-    let capture = replay.player.capture().clone();
-    let position = at.map_or(Ok(capture.calls.len()), |command| position_after(&capture, command))?;
-    replay.player.seek(position)?;
-    let state = replay.tracker.seek(position);
-    let attributes = capture.context.attributes;
-    let (pixels, premultiplied) = match state.draw_framebuffer.value.filter(|_| at.is_some()) {
-        None => (replay.player.picture()?, attributes.premultiplied_alpha),
-        Some(framebuffer) => {
-            let target = state.draw_targets().into_iter().chain(state.attachments(Some(framebuffer))).next();
-            let target = target
-                .ok_or_else(|| fault(format!("{framebuffer} is bound at this command, and has nothing attached")))?;
-            let unreadable = |cause| fault(format!("{framebuffer}'s target cannot be shown: {cause}"));
-            let image = replay.player.image(state, target.surface, target.aspect()).map_err(unreadable)?;
-            let pixels = match target.aspect() {
-                COLOR => replay.player.pixels(&image),
-                aspect => {
-                    replay.player.gl().read(&image, aspect).map(|values| grey(image.size, aspect, &values.to_vec()))
-                }
-            };
-            (pixels.map_err(unreadable)?, false)
-        }
+/// The longer side of a thumbnail.
+const THUMBNAIL_PIXELS: u32 = 192;
+
+pub(super) fn replayed(session: &mut Session, at: Option<usize>, encoding: Encoding) -> Result<Answer> {
+    let (player, state) = session.replay(at)?;
+    let Some(framebuffer) = state.draw_framebuffer.value.filter(|_| at.is_some()) else {
+        return encode(&player.picture()?, state.context.attributes.premultiplied_alpha, encoding);
     };
-    let (info, rgba) = (PictureInfo { width: pixels.width, height: pixels.height }, pixels.to_image(premultiplied));
-    Answer::new(&info, Some(if encoding == Encoding::Png { png(&info, &rgba).map_err(fault)? } else { rgba }))
+    let target = state.draw_targets().into_iter().chain(state.attachments(Some(framebuffer))).next();
+    let target =
+        target.ok_or_else(|| fault(format!("{framebuffer} is bound at this command, and has nothing attached")))?;
+    let pixels = read(player, state, target.surface, target.aspect());
+    encode(&pixels.map_err(|cause| fault(format!("{framebuffer}'s target cannot be shown: {cause}")))?, false, encoding)
 }
 
-fn grey([width, height]: [u32; 2], aspect: u32, values: &[u8]) -> Pixels {
+pub(super) fn recorded(capture: &Capture, at: usize) -> Result<Answer> {
+    let frame = capture.frames.iter().find(|frame| capture.commands_of(frame).contains(&at)).or(capture.frames.last());
+    let picture = frame.and_then(|frame| frame.picture).ok_or("the file holds no picture of this frame")?;
+    let pixels =
+        Pixels { width: picture.width, height: picture.height, rgba: capture.unpack(picture.blob).map_err(fault)? };
+    encode(&pixels, capture.context.attributes.premultiplied_alpha, Encoding::Rgba)
+}
+
+pub(super) fn thumbnails(session: &mut Session, shots: &[Shot]) -> Result<Answer> {
+    let (mut sizes, mut bytes) = (Vec::<Thumbnail>::new(), Vec::new());
+    for &Shot { at, surface, aspect } in shots {
+        let (player, state) = session.replay(at)?;
+        sizes.push(read(player, state, surface, aspect).map_err(|fault| fault.0).map(|pixels| {
+            let small = pixels.thumbnail(THUMBNAIL_PIXELS, aspect != COLOR);
+            bytes.extend(small.to_image(false));
+            PictureInfo { width: small.width, height: small.height }
+        }));
+    }
+    Answer::with_bytes(sizes, bytes)
+}
+
+/// Depth and stencil come as grey.
+fn read(player: &Player, state: &State, surface: Surface, aspect: u32) -> Result<Pixels> {
+    let image = player.image(state, surface, aspect)?;
+    if aspect == COLOR {
+        return player.pixels(&image);
+    }
+    let ([width, height], values) = (image.size, player.gl().read(&image, aspect)?.to_vec());
     let levels = match aspect {
         DEPTH => values.as_chunks().0.iter().map(|&depth| (f32::from_le_bytes(depth) * 255.0).round() as u8).collect(),
-        _ => values.to_vec(),
+        _ => values,
     };
-    Pixels { width, height, rgba: levels.into_iter().flat_map(|level| [level, level, level, u8::MAX]).collect() }
+    Ok(Pixels { width, height, rgba: levels.into_iter().flat_map(|level| [level, level, level, u8::MAX]).collect() })
 }
 
-fn png(info: &PictureInfo, rgba: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+fn encode(pixels: &Pixels, premultiplied: bool, encoding: Encoding) -> Result<Answer> {
+    let (info, rgba) = (PictureInfo { width: pixels.width, height: pixels.height }, pixels.to_image(premultiplied));
+    Answer::with_bytes(&info, if encoding == Encoding::Png { png(&info, &rgba).map_err(fault)? } else { rgba })
+}
+
+pub(super) fn png(info: &PictureInfo, rgba: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, info.width, info.height);
     encoder.set_color(png::ColorType::Rgba);

@@ -13,10 +13,9 @@ use afterimage_gl::{Gl, Image, Result, Surface};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
 
-use self::canvas::Canvas;
 pub use self::{
     arguments::Source,
-    canvas::shortfalls,
+    canvas::{Canvas, shortfalls},
     survey::{Survey, survey},
 };
 
