@@ -7,7 +7,7 @@ use afterimage_format::{
     object::split_element,
 };
 
-use super::{Entry, SHOWN_ELEMENTS, Section, glsl_value, pipeline::buffer};
+use super::{Entry, SHOWN_ELEMENTS, Section, glsl_value, group_members, pipeline::buffer};
 use crate::{
     state::{BoundBlock, Contents, State, typed},
     text::{self, Line},
@@ -44,7 +44,7 @@ fn members(capture: &Capture, state: &State, bound: &BoundBlock, contents: &Cont
         let count = variable.size.min(MOST_BYTES / layout.array_stride.max(16));
         (0..count).filter_map(move |element| member(variable, layout, element, contents))
     });
-    elements.collect()
+    group_members(elements)
 }
 
 fn member(variable: &Variable, layout: BlockLayout, element: u32, contents: &Contents) -> Option<Entry> {

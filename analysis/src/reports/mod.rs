@@ -34,6 +34,8 @@ pub struct Section {
     pub title: String,
     pub subtitle: Line,
     pub entries: Vec<Entry>,
+    /// It starts a column of its own, so that it is in sight however long the sections before it are.
+    pub starts_column: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,7 +95,7 @@ impl Entry {
 
 impl Section {
     pub fn new(title: impl ToString, entries: impl IntoIterator<Item = Entry>) -> Self {
-        Self { title: title.to_string(), subtitle: Line::new(), entries: entries.into_iter().collect() }
+        Self { title: title.to_string(), entries: entries.into_iter().collect(), ..Self::default() }
     }
 
     /// Each entry's name, after that of the entry that it belongs to.
@@ -149,6 +151,24 @@ impl fmt::Display for Report {
         }
         Ok(())
     }
+}
+
+/// Puts the members of each struct under its name, which they then leave out.
+fn group_members(entries: impl IntoIterator<Item = Entry>) -> Vec<Entry> {
+    let (mut grouped, mut open) = (Vec::new(), None);
+    for entry in entries {
+        let (parent, member) =
+            entry.name.rsplit_once('.').map(|(parent, member)| (parent.to_string(), member.into())).unzip();
+        if parent != open {
+            grouped.extend(parent.iter().map(|parent| Entry::new(parent, Line::new())));
+        }
+        open = parent;
+        grouped.push(match member {
+            Some(name) => Entry { name, ..entry.nested() },
+            None => entry,
+        });
+    }
+    grouped
 }
 
 /// A value of a GLSL type, given column by column.

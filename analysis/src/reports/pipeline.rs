@@ -2,12 +2,12 @@
 
 use afterimage_format::{
     Call, Capture, ObjectId, ObjectKind,
-    api::{GlEnum, constants::*, glsl::Scalar, state::TEXTURE_PARAMETERS},
+    api::{GlEnum, constants::*, glsl::Scalar},
 };
 
-use super::{Entry, Report, SHOWN_ELEMENTS, Section, blocks, fixed_function, glsl_value};
+use super::{Entry, Report, SHOWN_ELEMENTS, Section, blocks, fixed_function, glsl_value, group_members};
 use crate::{
-    state::{Image, Origin, Sampled, Set, State, Target, Tracker, VertexInput, typed},
+    state::{Image, Origin, Parameters, Sampled, Set, State, Target, Tracker, VertexInput, typed},
     text::{self, Line},
 };
 
@@ -18,11 +18,13 @@ pub fn pipeline(tracker: &mut Tracker, command: usize) -> Option<Report> {
         let call = capture.position(command).and_then(|position| patches.call(&capture, position));
         let mut sections = vec![vertex_input(&capture, state, call), program(&capture, state), uniforms(state)];
         sections.extend(state.bound_blocks(&capture).iter().map(|block| blocks::section(&capture, state, block)));
-        sections.extend([feedback(state), textures(state)]);
-        sections.extend(fixed_function::sections(state));
-        sections.push(targets(state));
-        sections.retain(|section| !section.entries.is_empty());
-        Report(sections)
+        sections.push(feedback(state));
+        let mut later = [vec![textures(state)], fixed_function::sections(state), vec![targets(state)]].concat();
+        for sections in [&mut sections, &mut later] {
+            sections.retain(|section| !section.entries.is_empty());
+            sections[0].starts_column = true;
+        }
+        Report([sections, later].concat())
     })
 }
 
@@ -81,7 +83,7 @@ fn program(capture: &Capture, state: &State) -> Section {
     }
     let stages = state.program().and_then(|program| program.executable.as_ref()).into_iter().flat_map(|it| &it.stages);
     let shaders = stages.map(|stage| {
-        let name = if stage.shader.stage == GlEnum(VERTEX_SHADER) { "Vertex shader" } else { "Fragment shader" };
+        let name = if stage.shader.stage == GlEnum(VERTEX_SHADER) { "Vertex" } else { "Fragment" };
         let line = Line::new().object(Some(stage.shader.shader));
         let size = format!(" {}", text::counted(stage.source.value.lines().count(), "line"));
         let line = if stage.shader.compiled { line.dim(size) } else { line.warning(" did not compile") };
@@ -92,8 +94,8 @@ fn program(capture: &Capture, state: &State) -> Section {
 }
 
 fn uniforms(state: &State) -> Section {
-    let mut section = Section::new("Uniforms", []);
-    let Some(program) = state.program() else { return section };
+    let Some(program) = state.program() else { return Section::default() };
+    let mut entries = Vec::new();
     let slots = program.uniforms().iter().enumerate();
     for (index, slot) in slots.filter(|(_, slot)| !matches!(slot.glsl.scalar, Scalar::Sampler(_))) {
         for element in 0..slot.elements {
@@ -101,10 +103,10 @@ fn uniforms(state: &State) -> Section {
             let values: Vec<_> = value.iter().map(|&word| typed(slot.glsl.scalar, word)).collect();
             let entry = Entry::new(&name, glsl_value(&name, slot.glsl, &values)).aside(slot.glsl.name).set_by(origin);
             let entry = entry.editable(format!("uniform.{name}"), &values);
-            section.entries.push(Entry { extra: element >= SHOWN_ELEMENTS, ..entry });
+            entries.push(Entry { extra: element >= SHOWN_ELEMENTS, ..entry });
         }
     }
-    section
+    Section::new("Uniforms", group_members(entries))
 }
 
 fn feedback(state: &State) -> Section {
@@ -145,14 +147,14 @@ fn textures(state: &State) -> Section {
         let unit = Entry::new("unit", Line::new().values(&unit)).editable(format!("uniform.{}", sampled.name), &unit);
         entries.extend([Entry { thumbnail, ..entry }, unit.set_by(sampled.unit.origin).nested()]);
         if sampled.texture.value.is_some() {
-            entries.extend(sampling(state, &sampled).map(Entry::nested));
+            entries.extend(sampling(state, &sampled).into_iter().map(Entry::nested));
         }
     }
     Section::new("Textures", entries)
 }
 
 /// Filters and wraps, and whatever else is not at its default.
-fn sampling(state: &State, sampled: &Sampled) -> impl Iterator<Item = Entry> {
+fn sampling(state: &State, sampled: &Sampled) -> Vec<Entry> {
     let wraps: &[u32] = match sampled.target {
         TEXTURE_3D => &[TEXTURE_WRAP_S, TEXTURE_WRAP_T, TEXTURE_WRAP_R],
         _ => &[TEXTURE_WRAP_S, TEXTURE_WRAP_T],
@@ -165,25 +167,19 @@ fn sampling(state: &State, sampled: &Sampled) -> impl Iterator<Item = Entry> {
         ("LOD", &[TEXTURE_MIN_LOD, TEXTURE_MAX_LOD], false),
         ("anisotropy", &[TEXTURE_MAX_ANISOTROPY_EXT], false),
     ];
-    let parameters = groups.into_iter().filter_map(|(name, pnames, always)| {
-        let is_default = |known: &afterimage_format::api::state::TextureParameter| {
-            !pnames.contains(&known.pname)
-                || state.parameters_for(sampled, known.pname).get(known.pname).value == known.default
-        };
-        let values: Vec<_> = pnames.iter().map(|&pname| state.parameters_for(sampled, pname).typed(pname)).collect();
-        let origin = values.iter().map(|set| set.origin).max().unwrap_or_default();
-        let all_alike = values.iter().all(|set| set.value == values[0].value);
-        let line =
-            Line::new().values(values.iter().map(|set| &set.value).take(if all_alike { 1 } else { values.len() }));
-        (always || !TEXTURE_PARAMETERS.iter().all(is_default)).then(|| Entry::new(name, line).set_by(origin))
+    let parameter = |pname| state.parameters_for(sampled, pname).typed(pname);
+    let is_default = |&pname: &u32| parameter(pname).value == Parameters::default().typed(pname).value;
+    let shown = groups.into_iter().filter(|(_, pnames, always)| *always || !pnames.iter().all(is_default));
+    let parameters = shown.map(|(name, pnames, _)| {
+        let mut values: Vec<_> = pnames.iter().map(|&pname| parameter(pname).value).collect();
+        if values.iter().all(|value| *value == values[0]) {
+            values.truncate(1);
+        }
+        let origin = pnames.iter().map(|&pname| parameter(pname).origin).max().unwrap_or_default();
+        Entry::new(name, Line::new().values(&values)).set_by(origin)
     });
-    let sampler = sampled.sampler.value.map(|_| Entry::new("sampler", Line::new().object(sampled.sampler.value)));
-    sampler
-        .map(|entry| entry.set_by(sampled.sampler.origin))
-        .into_iter()
-        .chain(parameters)
-        .collect::<Vec<_>>()
-        .into_iter()
+    let sampler = Entry::new("sampler", Line::new().object(sampled.sampler.value)).set_by(sampled.sampler.origin);
+    sampled.sampler.value.map(|_| sampler).into_iter().chain(parameters).collect()
 }
 
 fn targets(state: &State) -> Section {

@@ -1,5 +1,9 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod edit;
+mod glsl;
+mod outline;
+mod picture;
+mod reports;
 mod state;
 mod support;

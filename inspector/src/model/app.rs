@@ -31,6 +31,8 @@ pub struct App {
     pub recent: RwSignal<Vec<Recent>>,
     pub notice: RwSignal<Option<Notice>>,
     pub dialog: RwSignal<Option<Dialog>>,
+    /// Whether files are being dragged over the window.
+    pub is_dragging: RwSignal<bool>,
     pub is_dark: RwSignal<bool>,
     pub export_states: RwSignal<bool>,
     owner: StoredValue<Owner>,
@@ -50,6 +52,7 @@ impl App {
             recent: RwSignal::default(),
             notice: RwSignal::new(None),
             dialog: RwSignal::new(None),
+            is_dragging: RwSignal::new(false),
             is_dark: remembered("dark", prefers_dark.is_some_and(|query| query.matches())),
             export_states: remembered("export-states", false),
             owner: StoredValue::new(Owner::current().unwrap_or_default()),

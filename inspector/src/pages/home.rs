@@ -1,7 +1,7 @@
 //! The running demo, beside the ways to get a capture of one's own.
 
 use afterimage_analysis::text;
-use gloo::timers::callback::Interval;
+use gloo::{events::EventListener, timers::callback::Interval};
 use leptos::prelude::*;
 
 use crate::{
@@ -22,7 +22,13 @@ pub fn view(app: App, is_shown: Memo<bool>) -> AnyView {
     // A new element for each demo, since changing an iframe's address adds to the history.
     let frame = move |demo: Demo| {
         let (address, title) = (format!("demos/index.html?demo={}", demo.id), format!("Demo: {}", demo.title));
-        view! { <iframe src=address title=title node_ref=demos.frame></iframe> }
+        // A drag that enters the window over the demo reaches only the iframe.
+        let watch_drags = move |_| {
+            if let Some(inside) = demos.frame.get_untracked().and_then(|frame| frame.content_window()) {
+                EventListener::new(&inside, "dragenter", move |_| app.is_dragging.set(true)).forget();
+            }
+        };
+        view! { <iframe src=address title=title node_ref=demos.frame on:load=watch_drags></iframe> }
     };
     let frames = move || demo.get().filter(|_| is_needed.get());
     let rate = drive(demos, is_shown);

@@ -12,6 +12,9 @@ use crate::{
     widgets::{Bitmap, Icon, bitmap, checkbox, failure, icon, icon_button, loading},
 };
 
+/// A picture this small shows its pixels as squares.
+const MAGNIFIED_PIXELS: u32 = 256;
+
 pub fn pane(bench: Bench) -> AnyView {
     let is_recorded = RwSignal::new(false);
     let picture = use_answer::<PictureInfo>(bench.document, move || {
@@ -36,12 +39,20 @@ pub fn pane(bench: Bench) -> AnyView {
     view! {
         <div class="toolbar">
             <span class="grow headline">{caption} <span class="dim">{size}</span></span>
-            {checkbox("Page's", is_recorded).attr("title", "Show the picture that the page itself drew in this frame")}
+            {checkbox("Original", is_recorded).attr("title", "Show the picture that the page itself drew in this frame")}
             <button type="button" disabled=is_recorded on:click=move |_| bench.save_picture()>
                 {icon(Icon::Download)} "Save PNG"
             </button>
         </div>
-        <div id="picture" class="picture" aria-busy=move || picture.is_pending().to_string()>{canvas} {instead}</div>
+        <div
+            id="picture"
+            class="picture"
+            class:magnified=move || picture.get().is_some_and(|it| it.width.max(it.height) <= MAGNIFIED_PIXELS)
+            style=move || picture.get().map(|it| format!("--shape: {} / {}", it.width, it.height))
+            aria-busy=move || picture.is_pending().to_string()
+        >
+            {canvas} {instead}
+        </div>
         {scrubber(bench)}
     }
     .into_any()

@@ -135,7 +135,7 @@ fn notice(app: App) -> AnyView {
 }
 
 fn drop_target(app: App) -> AnyView {
-    let is_over = RwSignal::new(false);
+    let is_over = app.is_dragging;
     let with_files = |event: &DragEvent| event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0));
     on_window("dragover", move |event: &DragEvent| {
         if with_files(event).is_some() {

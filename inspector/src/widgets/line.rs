@@ -63,7 +63,7 @@ fn span(span: &Span) -> AnyView {
 }
 
 fn matrix(rows: &[Vec<String>]) -> AnyView {
-    let columns = format!("repeat({}, auto)", rows.first().map_or(1, Vec::len));
+    let columns = format!("repeat({}, 1fr)", rows.first().map_or(1, Vec::len));
     let cell = |text: &String| {
         let is_finite = text.parse().is_ok_and(f32::is_finite);
         view! { <span class:warning=!is_finite class:dim=text == "0" title=text.clone()>{text.clone()}</span> }

@@ -20,8 +20,10 @@ pub fn report(report: &Report) -> AnyView {
 }
 
 pub fn report_with_thumbnails(report: &Report, thumbnail: Thumbnail) -> AnyView {
-    let sections: Vec<_> = report.0.iter().map(|it| section(it, thumbnail)).collect();
-    view! { <div class="report">{sections}</div> }.into_any()
+    let columns = report.0.chunk_by(|_, next| !next.starts_column).map(|sections| {
+        view! { <div class="sections">{sections.iter().map(|it| section(it, thumbnail)).collect_view()}</div> }
+    });
+    view! { <div class="report">{columns.collect_view()}</div> }.into_any()
 }
 
 fn section(section: &Section, thumbnail: Thumbnail) -> AnyView {
@@ -71,7 +73,7 @@ pub fn entry_row(entry: &Entry) -> AnyView {
     };
     let origin = entry.origin.map(|origin| match origin {
         Origin::Command(command) => command_link(command as usize),
-        Origin::Setup => view! { <span title="Set before the capture began">"earlier"</span> }.into_any(),
+        Origin::Setup => view! { <span class="earlier" title="Set before the capture began"></span> }.into_any(),
         Origin::Default => view! { <span title="Never set">"default"</span> }.into_any(),
     });
     let aside = (!entry.aside.is_empty()).then(|| view! { <small>{entry.aside.clone()}</small> });

@@ -94,8 +94,10 @@ fn command(tree: Tree, number: usize, lines: Answer<Vec<(usize, Line)>>) -> AnyV
         found.or(before.cloned()).unwrap_or_default()
     });
     let badge = move || {
-        let marks =
-            [(Marks::REJECTED, "error", "WebGL rejected this call"), (Marks::REDUNDANT, "same", "It changes nothing")];
+        let marks = [
+            (Marks::REJECTED, "error", "WebGL rejected this call"),
+            (Marks::REDUNDANT, "=", "Redundant: it sets what was already set"),
+        ];
         let (_, text, title) = marks.into_iter().find(|&(mark, ..)| bench.outline().has(number, mark))?;
         Some(view! { <span class="badge" title=title>{text}</span> })
     };

@@ -78,7 +78,8 @@ fn picker(bench: Bench, list: &ProgramList, shown: Option<ObjectId>) -> AnyView 
     let option = |program: &ProgramSummary| {
         let in_use = if list.in_use == Some(program.id) { " (in use)" } else { "" };
         let failed = if program.linked { "" } else { " (did not link)" };
-        let text = format!("{}{in_use}{failed}", bench.outline().name_of(program.id));
+        let label = bench.outline().labels.get(&program.id).map(|label| format!(" {label}")).unwrap_or_default();
+        let text = format!("{}{label}{in_use}{failed}", program.id);
         view! { <option value=program.id.to_string() selected=shown == Some(program.id)>{text}</option> }
     };
     let options: Vec<_> = list.programs.iter().map(option).collect();
