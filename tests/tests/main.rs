@@ -2,4 +2,5 @@
 #![cfg(test)]
 
 mod browser;
+mod cli;
 mod inspector;
