@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::PathBuf};
 
-use afterimage_bundle::{Bundler, PAGE_SCRIPT, SOURCES, repository, write_folder};
+use afterimage_bundle::{Bundler, SOURCES, repository, write_folder};
 use anyhow::{Context, Result};
 
 fn main() -> Result<()> {
@@ -12,8 +12,7 @@ fn main() -> Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
     // OUT_DIR is TARGET/PROFILE/build/PACKAGE/out. Building in TARGET shares the work with trunk and the tests.
     let bundler = Bundler::new(out.ancestors().nth(4).unwrap_or(&out).into());
-    let mut files = bundler.engine()?;
-    files.insert(PAGE_SCRIPT.into(), bundler.page_script()?.into_bytes());
+    let files = bundler.site()?;
 
     let site = out.join("site");
     write_folder(&files, &site)?;

@@ -2,26 +2,18 @@
 
 use std::path::PathBuf;
 
-use afterimage_format::{
-    Arg, Capture,
-    call::{Data, Outcome},
-    file,
-    stack::Site,
-};
+use afterimage_analysis::text::Line;
+use afterimage_format::{Capture, call::Outcome, file, stack::Site};
 use anyhow::Result;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::{files::CaptureFile, terminal::print_lines};
-
-/// Shader sources and long lists are cut here; `--json` gives them whole.
-const ARGUMENT_WIDTH: usize = 160;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The capture
     file: PathBuf,
-    /// Print a JSON array, with results and call stacks
+    /// Print a JSON array, with whole arguments, results and call stacks
     #[arg(long)]
     json: bool,
 }
@@ -45,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     let indices = frames.flat_map(|(number, frame)| capture.commands_of(frame).map(move |index| (number, index)));
     let rows = indices.filter_map(|(frame, index)| Row::new(capture, frame, index));
     if !args.json {
-        return print_lines(rows.map(|row| row.text()));
+        return print_lines(rows.map(|row| format!("{:>6}  {}", row.index, Line::call(row.args.0))));
     }
     // One row at a time, since a capture may hold millions.
     let lines = rows.map(|row| {
@@ -68,24 +60,5 @@ impl<'a> Row<'a> {
             result: capture.calls.result(position),
             stack: capture.calls.stack(position).into_iter().flat_map(|stack| capture.stack(stack)).collect(),
         })
-    }
-
-    fn text(&self) -> String {
-        let args = self.args.0.args().map(|(_, arg)| argument(&arg)).collect::<Vec<_>>().join(", ");
-        format!("{:>6}  {}({args})", self.index, self.name)
-    }
-}
-
-fn argument(arg: &Arg) -> String {
-    let json = serde_json::to_string(arg).unwrap_or_default();
-    let text = match arg {
-        Arg::Text(_) | Arg::Texts(_) => json,
-        Arg::Data(Data::View { view, .. }) => json!(view).to_string().replace('"', ""),
-        Arg::Data(Data::Image(image)) => image.source.clone(),
-        _ => json.replace('"', ""),
-    };
-    match text.char_indices().nth(ARGUMENT_WIDTH) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
     }
 }

@@ -6,12 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use afterimage_analysis::text::counted;
 use afterimage_browser::Cleanup;
 use afterimage_format::{Capture, file, limits};
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
 
-use crate::terminal::{count, progress};
+use crate::terminal::progress;
 
 pub struct CaptureFile {
     pub bytes: Bytes,
@@ -39,7 +40,7 @@ impl CaptureFile {
         ensure!(
             command < commands,
             "there is no command {command}: the capture has {}, numbered from 0",
-            count(commands, "command")
+            counted(commands, "command")
         );
         Ok(())
     }

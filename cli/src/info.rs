@@ -2,18 +2,23 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use afterimage_analysis::{
+    reports::{Entry, Section, summary},
+    text::{bytes, counted},
+};
 use afterimage_format::{
     Capture,
     model::{Context, Note},
 };
 use anyhow::Result;
-use indicatif::HumanBytes;
 use serde::Serialize;
 
 use crate::{
     files::CaptureFile,
-    terminal::{count, print_json, print_lines},
+    terminal::{print_json, print_lines},
 };
+
+const WIDEST_NAME: usize = 48;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,8 +45,21 @@ pub struct Summary<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = CaptureFile::read(&args.file)?;
-    let summary = Summary::of(&file.capture);
-    if args.json { print_json(&summary) } else { print_lines(summary.lines()) }
+    let totals = Summary::of(&file.capture);
+    if args.json {
+        return print_json(&totals);
+    }
+    let objects = totals.objects.iter().map(|(kind, number)| Entry::text(kind, number));
+    let mut sections = summary(&file.capture).0;
+    sections.push(Section::new("Live objects", objects.chain([Entry::text("Memory", bytes(totals.object_bytes))])));
+    sections.push(Section::new("Not captured exactly", totals.notes.iter().map(|note| Entry::text(note, ""))));
+    print_lines(sections.iter().filter(|section| !section.entries.is_empty()).flat_map(lines))
+}
+
+fn lines(section: &Section) -> Vec<String> {
+    let width = section.entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0).min(WIDEST_NAME);
+    let entries = section.entries.iter().map(|entry| format!("  {:width$}  {}", entry.name, entry.value));
+    [section.title.clone()].into_iter().chain(entries.map(|line| line.trim_end().into())).collect()
 }
 
 impl<'a> Summary<'a> {
@@ -63,35 +81,6 @@ impl<'a> Summary<'a> {
     }
 
     pub fn contents(&self) -> String {
-        [count(self.frames, "frame"), count(self.commands, "command"), count(self.draws, "draw")].join(", ")
+        [counted(self.frames, "frame"), counted(self.commands, "command"), counted(self.draws, "draw")].join(", ")
     }
-
-    fn lines(&self) -> Vec<String> {
-        let Context { webgl, width, height, attributes, extensions, renderer, user_agent, url, .. } = self.context;
-        let flags = [
-            ("alpha", attributes.alpha),
-            ("depth", attributes.depth),
-            ("stencil", attributes.stencil),
-            ("antialias", attributes.antialias),
-            ("premultipliedAlpha", attributes.premultiplied_alpha),
-            ("preserveDrawingBuffer", attributes.preserve_drawing_buffer),
-        ];
-        let rows = [
-            ("Page", url.clone()),
-            ("Browser", user_agent.clone()),
-            ("Renderer", renderer.clone()),
-            ("Context", format!("WebGL {webgl}, {width}×{height}")),
-            ("Attributes", list(flags.iter().filter(|(_, on)| *on).map(|(name, _)| name.to_string()))),
-            ("Extensions", list(extensions.iter().cloned())),
-            ("Contents", self.contents()),
-            ("Objects", list(self.objects.iter().map(|(kind, number)| format!("{kind} ×{number}")))),
-            ("Memory", HumanBytes(self.object_bytes).to_string()),
-        ];
-        let notes = self.notes.iter().map(|note| ("Not exact", note.to_string()));
-        rows.into_iter().chain(notes).map(|(name, value)| format!("{name:<11} {value}")).collect()
-    }
-}
-
-fn list(items: impl Iterator<Item = String>) -> String {
-    items.reduce(|list, item| list + ", " + &item).unwrap_or("none".into())
 }

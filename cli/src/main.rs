@@ -5,6 +5,7 @@ mod commands;
 mod embedded;
 mod files;
 mod info;
+mod open;
 mod options;
 mod replay;
 mod replayer;
@@ -40,6 +41,8 @@ enum Command {
     Commands(commands::Args),
     /// Prints the full state after a command
     State(state::Args),
+    /// Serves the inspector, with the captures open
+    Open(open::Args),
 }
 
 /// How a command ended. The numbers are the exit statuses, and the larger is the worse.
@@ -67,6 +70,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Info(args) => info::run(&args)?,
         Command::Commands(args) => commands::run(&args)?,
         Command::State(args) => state::run(&args)?,
+        Command::Open(args) => open::run(&args)?,
     }
     Ok(Status::Fine)
 }

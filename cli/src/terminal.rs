@@ -65,8 +65,3 @@ fn escape(text: &str) -> Cow<'_, str> {
     }
     escaped.into()
 }
-
-/// "1 draw", "2 draws".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

@@ -13,7 +13,7 @@ use crate::{
     options::BrowserOptions,
     replayer::Replayer,
     terminal::{print_json, print_lines, progress, report},
-    verdict::{Comparison, caveats},
+    verdict::Comparison,
 };
 
 #[derive(clap::Args)]
@@ -119,7 +119,7 @@ impl Case {
             Outcome::Failed(comparison) => ("FAIL", Some(comparison)),
             Outcome::Error { .. } => ("ERROR", None),
         };
-        let details = comparison.into_iter().flat_map(|found| caveats(&found.opened).chain(found.differences()));
+        let details = comparison.into_iter().flat_map(Comparison::details);
         [format!("{word:<5} {}", self.file)].into_iter().chain(details.map(|line| format!("      {line}"))).collect()
     }
 }

@@ -1,16 +1,14 @@
 //! How a replay compares with the page, in sentences and as JSON.
 
 use afterimage_analysis::{
-    picture::Difference,
     protocol::{Opened, Question, Verdict},
+    reports,
 };
 use afterimage_browser::Engine;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::terminal::{count, progress, report};
-
-const EXAMPLES: usize = 5;
+use crate::terminal::{progress, report};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,7 +16,7 @@ pub struct Comparison {
     pub exact: bool,
     captured_on: String,
     #[serde(flatten)]
-    pub opened: Opened,
+    opened: Opened,
     #[serde(flatten)]
     verdict: Verdict,
 }
@@ -31,23 +29,17 @@ impl Comparison {
     }
 
     /// One sentence for each way in which the replay differs; none if it is exact.
-    pub fn differences(&self) -> Vec<String> {
-        let Verdict { frames, readbacks, differing_readbacks, differing_states, .. } = &self.verdict;
-        let mut lines: Vec<_> = frames.iter().enumerate().filter_map(describe_frame).collect();
-        if let Some(first) = differing_readbacks.first() {
-            let differing = differing_readbacks.len();
-            lines.push(format!("{differing} of {} differ, first at command {first}", count(*readbacks, "readback")));
-        }
-        lines.extend(differing_states.iter().take(EXAMPLES).map(|state| {
-            format!("at command {}, {} was {} and is now {}", state.command, state.name, state.recorded, state.replayed)
-        }));
-        if differing_states.len() > EXAMPLES {
-            lines.push(format!("and {}", count(differing_states.len() - EXAMPLES, "more state difference")));
-        }
+    fn differences(&self) -> Vec<String> {
+        let mut lines: Vec<_> = reports::differences(&self.verdict).iter().map(ToString::to_string).collect();
         if !self.exact && self.captured_on != self.opened.renderer {
-            lines.push(format!("captured on {}, replayed on {}", self.captured_on, self.opened.renderer));
+            lines.push(format!("Captured on {}, replayed on {}.", self.captured_on, self.opened.renderer));
         }
         lines
+    }
+
+    /// The caveats, then the differences.
+    pub fn details(&self) -> Vec<String> {
+        reports::caveats(&self.opened).iter().map(ToString::to_string).chain(self.differences()).collect()
     }
 
     /// Warns on standard error if the replay differs.
@@ -58,20 +50,7 @@ impl Comparison {
     }
 }
 
-fn describe_frame((frame, difference): (usize, &Option<Difference>)) -> Option<String> {
-    let Some(Difference { differing, total, largest, first }) = difference else {
-        return Some(format!("frame {frame}: the file holds no picture to compare with"));
-    };
-    first.map(|[x, y]| {
-        format!("frame {frame}: {differing} of {total} pixels differ, by up to {largest} of 255, first at {x},{y}")
-    })
-}
-
-/// What stands in the way of an exact replay, known before it starts.
-pub fn caveats(opened: &Opened) -> impl Iterator<Item = String> {
-    opened.shortfalls.iter().cloned().chain(opened.notes.iter().map(|note| format!("not captured exactly: {note}")))
-}
-
+/// Names what stands in the way of an exact replay, before it starts.
 pub fn warn_of_caveats(opened: &Opened) {
-    caveats(opened).for_each(|caveat| report("warning", caveat));
+    reports::caveats(opened).iter().for_each(|caveat| report("warning", caveat));
 }

@@ -34,7 +34,7 @@ fn stored_states_are_compared() -> Result<()> {
     desk.capture("cli/timing.html?still", &["--states"])?.exited(0)?;
     assert_eq!(desk.read("test")?["results"][0]["states"], 2);
     desk.edit(|file| file["states"][0]["changes"]["DEPTH_FUNC"] = "NEVER".into())?;
-    assert_says(&desk.run(&["test", "out.json"])?.exited(1)?.stdout, &["command 1", "DEPTH_FUNC", "NEVER", "LESS"]);
+    assert_says(&desk.run(&["test", "out.json"])?.exited(1)?.stdout, &["#1 DEPTH_FUNC", "NEVER", "LESS"]);
     Ok(())
 }
 
@@ -73,7 +73,8 @@ fn text_from_a_capture_cannot_control_the_terminal() -> Result<()> {
         [&["info"][..], &["info", "--json"], &["commands"], &["commands", "--json"], &["test"], &["replay", "-o", "a"]]
     {
         let run = desk.run(&[args, &["out.json"]].concat())?.exited(0)?;
-        assert_says(&(run.stdout + &run.stderr), &[r"a\u001b[2Jb\u009bc\u202e"]);
+        let output = run.stdout + &run.stderr;
+        assert!(output.contains("[2Jb") && !output.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{output:?}");
     }
     assert_eq!(desk.read("info")?["url"], TEXT);
     Ok(())
