@@ -1,7 +1,6 @@
 //! Joins the recorder's parts into one classic script.
 
 use anyhow::{Context, Result};
-use base64::{Engine, prelude::BASE64_STANDARD};
 
 use crate::Files;
 
@@ -9,7 +8,8 @@ use crate::Files;
 pub fn assemble(bindings: &Files, runtime: &Files) -> Result<String> {
     let part = |name| bindings.get(name).with_context(|| format!("wasm-bindgen did not write {name}"));
     let glue = str::from_utf8(part("capture.js")?)?;
-    let wasm = BASE64_STANDARD.encode(part("capture_bg.wasm")?);
+    // Gzip finds the repeats in hexadecimal, and misses many in base64.
+    let wasm = hex::encode(part("capture_bg.wasm")?);
     let scripts = runtime.iter().filter(|(name, _)| name.ends_with(".js")).map(|(_, bytes)| str::from_utf8(bytes));
     let runtime = scripts.collect::<Result<Vec<_>, _>>()?.join("\n");
     let hooks = crate::hooks::generate();
@@ -24,7 +24,7 @@ const wasm_bindgen = ((document) => {{
 {glue}
 return wasm_bindgen;
 }})();
-const WASM_BASE64 = "{wasm}";
+const WASM_HEX = "{wasm}";
 {hooks}
 {runtime}
 }})();

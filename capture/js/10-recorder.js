@@ -17,10 +17,10 @@ let words = new Float64Array(0);
 function loadRecorder() {
   if (!memory && !failure) {
     try {
-      const text = atob(WASM_BASE64);
-      const bytes = new Uint8Array(text.length);
-      for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-      ({ memory } = wasm_bindgen.initSync({ module: bytes }));
+      const digit = (/** @type {number} */ at) => (WASM_HEX.charCodeAt(at) % 39) - 9;
+      const module = new Uint8Array(WASM_HEX.length / 2);
+      for (let i = 0; i < module.length; i++) module[i] = digit(2 * i) * 16 + digit(2 * i + 1);
+      ({ memory } = wasm_bindgen.initSync({ module }));
     } catch (cause) {
       blockedByPolicy = true;
       const remedy = "If the page has a Content-Security-Policy, add 'wasm-unsafe-eval' to its script-src";

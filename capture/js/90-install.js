@@ -78,6 +78,25 @@ function noticeCalls(prototype, name, notice) {
   }));
 }
 
+/** A worker presents its canvas straight after its animation callbacks, before any microtask could read the picture. */
+function hookWorkerAnimation() {
+  let holder = /** @type {any} */ (globalThis);
+  while (holder && !Object.hasOwn(holder, "requestAnimationFrame")) holder = Object.getPrototypeOf(holder);
+  replaceMethod(holder, "requestAnimationFrame", (native) => ({
+    requestAnimationFrame(...args) {
+      const [callback] = args;
+      const thenRead = (/** @type {number} */ time) => {
+        try {
+          callback(time);
+        } finally {
+          if (recording) guarded(wasm_bindgen.checkpoint);
+        }
+      };
+      return native.apply(this, typeof callback === "function" ? [thenRead] : args);
+    },
+  }));
+}
+
 function install() {
   const realm = /** @type {any} */ (globalThis);
   for (const name of ["WebGLRenderingContext", "WebGL2RenderingContext"]) {
@@ -89,6 +108,7 @@ function install() {
   Object.defineProperty(globalThis, "afterimage", { value: api, writable: true, configurable: true });
   // A policy in a <meta> tag further down would block a later compile.
   if (realm.document) loadRecorder();
+  else hookWorkerAnimation();
 }
 
 if (!Object.hasOwn(globalThis, "afterimage")) install();

@@ -1,9 +1,10 @@
 //! The realm's contexts, and which of them a capture takes.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use afterimage_format::Op;
 use js_sys::Array;
+use rustc_hash::FxHashMap;
 use wasm_bindgen::JsValue;
 
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct Session {
-    contexts: BTreeMap<Key, Watched>,
+    contexts: FxHashMap<Key, Watched>,
     options: Option<Options>,
 }
 
@@ -78,10 +79,7 @@ impl Session {
 
     /// If nothing has drawn yet, every candidate starts afresh with its next call.
     fn keep_only_busiest(&mut self) {
-        let drawn = self.contexts.iter().filter_map(|(&key, context)| {
-            Some((key, context.recording.as_ref().filter(|recording| recording.has_drawn())?))
-        });
-        let busiest = drawn.min_by_key(|(_, recording)| Reverse(recording.busyness())).map(|(key, _)| key);
+        let busiest = self.busiest().filter(|_| self.has_drawn());
         for (_, context) in self.contexts.iter_mut().filter(|&(&key, _)| Some(key) != busiest) {
             context.recording = None;
             context.armed = context.armed.filter(|_| busiest.is_none());
@@ -94,14 +92,21 @@ impl Session {
             self.contexts.values_mut().for_each(Watched::begin_recording);
         }
         self.contexts.values_mut().for_each(|context| context.record(Recording::end));
-        let mut recordings: Vec<_> =
-            self.contexts.values_mut().filter_map(|context| context.recording.take()).collect();
+        let busiest_first = std::iter::from_fn(|| self.contexts.get_mut(&self.busiest()?)?.recording.take());
+        let files = busiest_first
+            .map(|recording| recording.into_file().map_or_else(|fault| fault.0.into(), JsValue::from))
+            .collect();
         self.cancel();
-        recordings.sort_by_key(|recording| Reverse(recording.busyness()));
-        recordings
-            .into_iter()
-            .map(|recording| recording.into_file().map_or_else(|fault| JsValue::from(fault.0), JsValue::from))
-            .collect()
+        files
+    }
+
+    /// Of contexts that are as busy, the oldest.
+    fn busiest(&self) -> Option<Key> {
+        let recordings = self
+            .contexts
+            .iter()
+            .filter_map(|(&key, context)| Some((context.recording.as_ref()?.busyness(), Reverse(key))));
+        recordings.max().map(|(_, Reverse(key))| key)
     }
 
     pub fn cancel(&mut self) {

@@ -3,7 +3,7 @@
 //! Every argument is one `f64` word, and a list is its length followed by its elements. Text, locations and data are
 //! indices into [`Operands`], counted from 1 so that 0 is null.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
@@ -123,8 +123,9 @@ pub struct Calls {
     ops: Vec<Op>,
     ends: Vec<u32>,
     words: Vec<f64>,
-    results: BTreeMap<usize, Outcome>,
-    stacks: BTreeMap<usize, usize>,
+    /// These two are sorted by position.
+    results: Vec<(usize, Outcome)>,
+    stacks: Vec<(usize, usize)>,
 }
 
 impl Calls {
@@ -161,7 +162,7 @@ impl Calls {
             self.push(op, other.words_at(position));
         }
         self.results.extend(other.results.iter().map(|(position, result)| (base + position, result.clone())));
-        self.stacks.extend(other.stacks.iter().map(|(position, &stack)| (base + position, stack)));
+        self.stacks.extend(other.stacks.iter().map(|&(position, stack)| (base + position, stack)));
     }
 
     /// Replaces functions with others that take the same arguments.
@@ -169,21 +170,22 @@ impl Calls {
         self.ops.iter_mut().for_each(|op| *op = spelling(*op));
     }
 
+    /// Results must be set in the order of their positions, and so must stacks.
     pub fn set_result(&mut self, position: usize, result: Outcome) {
-        self.results.insert(position, result);
+        self.results.push((position, result));
     }
 
     pub fn set_stack(&mut self, position: usize, stack: usize) {
-        self.stacks.insert(position, stack);
+        self.stacks.push((position, stack));
     }
 
     pub fn result(&self, position: usize) -> Option<&Outcome> {
-        self.results.get(&position)
+        at_position(&self.results, position)
     }
 
     /// An index into the capture's `stacks`.
     pub fn stack(&self, position: usize) -> Option<usize> {
-        self.stacks.get(&position).copied()
+        at_position(&self.stacks, position).copied()
     }
 
     pub fn get<'a>(&'a self, position: usize, operands: &'a Operands) -> Option<Call<'a>> {
@@ -194,6 +196,10 @@ impl Calls {
         let start = position.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.words[start as usize..self.ends[position] as usize]
     }
+}
+
+fn at_position<T>(sorted: &[(usize, T)], position: usize) -> Option<&T> {
+    sorted.binary_search_by_key(&position, |&(known, _)| known).ok().map(|index| &sorted[index].1)
 }
 
 /// A view of one call's arguments.
@@ -328,14 +334,21 @@ fn decode<'a>(kind: Kind, words: &'a [f64], pname: u32, operands: &'a Operands) 
 
 /// The name of a float that JSON cannot hold, or that JSON tools would change.
 pub fn special_float_name(value: f64) -> Option<&'static str> {
-    SPECIAL_FLOATS
-        .iter()
-        .find(|(_, special)| special.to_bits() == value.to_bits() || special.is_nan() && value.is_nan())
-        .map(|&(name, _)| name)
+    let is_same = |special: f64| {
+        special.is_sign_negative() == value.is_sign_negative()
+            && (special == value || special.is_nan() && value.is_nan())
+    };
+    SPECIAL_FLOATS.iter().find(|&&(_, special)| is_same(special)).map(|&(name, _)| name)
 }
 
-pub(crate) const SPECIAL_FLOATS: [(&str, f64); 4] =
-    [("NaN", f64::NAN), ("Infinity", f64::INFINITY), ("-Infinity", f64::NEG_INFINITY), ("-0", -0.0)];
+/// A shader can see the sign of a NaN.
+pub(crate) const SPECIAL_FLOATS: [(&str, f64); 5] = [
+    ("NaN", f64::NAN),
+    ("-NaN", -f64::NAN),
+    ("Infinity", f64::INFINITY),
+    ("-Infinity", f64::NEG_INFINITY),
+    ("-0", -0.0),
+];
 
 /// An argument serialises as the file writes it.
 impl Serialize for Arg<'_> {

@@ -168,8 +168,15 @@ impl Gl {
     }
 
     pub fn limits(&self) -> BTreeMap<GlEnum, u64> {
-        let known = LIMITS.iter().filter(|&&(_, owner)| self.has(owner));
-        known.map(|&(pname, _)| (GlEnum(pname), js::number(&self.parameter(pname)) as u64)).collect()
+        let mut limits = BTreeMap::new();
+        // Collecting would link a sort into the page script.
+        limits.extend(
+            LIMITS
+                .iter()
+                .filter(|&&(_, owner)| self.has(owner))
+                .map(|&(pname, _)| (GlEnum(pname), js::number(&self.parameter(pname)) as u64)),
+        );
+        limits
     }
 
     /// The GPU's name. This enables an extension, so ask it of a context that is ours.

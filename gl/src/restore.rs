@@ -7,7 +7,7 @@ use afterimage_format::{
     },
     constants::*,
 };
-use js_sys::Uint8Array;
+use js_sys::{Float32Array, Uint8Array};
 use wasm_bindgen::JsValue;
 
 use crate::{Borrow, Gl, Image, Result, js, step, surface::aspect_bit};
@@ -28,6 +28,21 @@ fn copy_300(prefix: &str, output: &str) -> String {
 impl Gl {
     /// The reverse of [`Gl::read`]. Every sample of a multisampled pixel gets the same value.
     pub fn restore(&self, image: &Image, aspect: u32, texels: &Uint8Array) -> Result<()> {
+        self.write(image, aspect, texels)?;
+        if aspect != DEPTH || texels.length() % 4 != 0 || !self.is_webgl2() {
+            return Ok(());
+        }
+        // A float barely holds 24-bit depth, and a GPU may round it one way when reading and the other when writing.
+        let floats = |bytes: &Uint8Array| Float32Array::new(&bytes.buffer()).to_vec();
+        let (wanted, got) = (floats(texels), floats(&self.read(image, DEPTH)?));
+        if wanted == got {
+            return Ok(());
+        }
+        let corrected: Vec<_> = wanted.iter().zip(got).map(|(wanted, got)| wanted + (wanted - got)).collect();
+        self.write(image, DEPTH, &Uint8Array::new(&Float32Array::from(&corrected[..]).buffer()))
+    }
+
+    fn write(&self, image: &Image, aspect: u32, texels: &Uint8Array) -> Result<()> {
         let borrow = self.borrow();
         borrow.shield_errors();
         if !borrow.bind_image(DRAW_FRAMEBUFFER, image)? {

@@ -233,6 +233,8 @@ impl Gl {
         let value =
             |exists: bool, pname| if exists { js::uint(&self.attachment_parameter(target, point, pname)) } else { 0 };
         let views = value(self.can(Op::framebufferTextureMultiviewOVR), FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
+        // Chromium reports one view for ordinary attachments, which behave the same.
+        let views = if views > 1 { views } else { 0 };
         let layer = if views > 0 {
             FRAMEBUFFER_ATTACHMENT_TEXTURE_BASE_VIEW_INDEX_OVR
         } else {

@@ -1,7 +1,5 @@
 //! What a capture says for people: the context, every live object, and call stacks.
 
-use std::collections::BTreeMap;
-
 use afterimage_format::{
     ObjectKind,
     api::GlEnum,
@@ -11,6 +9,7 @@ use afterimage_format::{
     stack::{Site, clean_url},
 };
 use afterimage_gl::{Gl, js};
+use rustc_hash::FxHashMap;
 use wasm_bindgen::JsValue;
 
 use super::Recording;
@@ -58,7 +57,7 @@ pub struct Stacks {
     pub stacks: Vec<Vec<usize>>,
     /// Most stacks repeat, and JavaScript can see that without copying their text.
     by_text: js_sys::Map,
-    by_site: BTreeMap<Site, usize>,
+    by_site: FxHashMap<Site, usize>,
 }
 
 impl Stacks {
@@ -91,9 +90,9 @@ impl Recording {
     pub(super) fn describe_objects(&mut self, cx: &Context) {
         let listed =
             cx.tracker.objects.iter().filter(|(key, object)| !object.deleted || self.touched.contains_key(key));
-        for (key, object) in
-            listed.map(|(&key, object)| (object.id, (key, object))).collect::<BTreeMap<_, _>>().into_values()
-        {
+        let mut listed: Vec<_> = listed.collect();
+        listed.sort_unstable_by_key(|(_, object)| object.id);
+        for (&key, object) in listed {
             self.objects
                 .push(ObjectInfo { stack: self.stacks.index(&object.stack), ..describe(&cx.tracker, key, object) });
         }

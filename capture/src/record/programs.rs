@@ -11,6 +11,7 @@ use afterimage_format::{
     object::{Location, split_element},
 };
 use afterimage_gl::{Gl, Result, js, step};
+use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::WebGlProgram;
 
@@ -25,7 +26,7 @@ use crate::{
 #[derive(Default)]
 pub struct Programs {
     /// The index in `links` of each program's current link.
-    open_links: BTreeMap<Key, usize>,
+    open_links: FxHashMap<Key, usize>,
     shaders: BTreeMap<ObjectId, Shader>,
 }
 

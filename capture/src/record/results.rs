@@ -81,5 +81,7 @@ fn to_json(cx: &Context, value: &JsValue, group: Option<Group>) -> Value {
         let value = to_json(cx, &pair.get(1), (name == "type").then_some(Group::Any));
         (name, value)
     };
-    host::fields(value).iter().map(field).collect()
+    let mut fields = serde_json::Map::new();
+    fields.extend(host::fields(value).iter().map(field));
+    fields.into()
 }

@@ -3,10 +3,9 @@
 //! Knowing at all times what each vertex array holds would slow down the hottest calls. So a deleted buffer is kept at
 //! first, and the vertex arrays are searched only once enough has piled up to pay for the search.
 
-use std::collections::BTreeMap;
-
 use afterimage_format::{ObjectKind, constants::*};
 use afterimage_gl::{Gl, Result, step};
+use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::{Shadow, Tracker};
@@ -22,7 +21,7 @@ const LEAST_BYTES: u64 = 8 << 10;
 #[derive(Default)]
 pub struct Graveyard {
     /// Each kept buffer, with a vertex array that held it at the last sweep.
-    holders: BTreeMap<Key, Option<Key>>,
+    holders: FxHashMap<Key, Option<Key>>,
     unswept_bytes: u64,
 }
 
@@ -68,11 +67,11 @@ impl Tracker {
         self.graveyard = Graveyard { holders, unswept_bytes: 0 };
     }
 
-    fn find_holders(&self, gl: &Gl) -> Result<BTreeMap<Key, Option<Key>>> {
+    fn find_holders(&self, gl: &Gl) -> Result<FxHashMap<Key, Option<Key>>> {
         let used = self.objects.iter().filter(|(_, object)| {
             object.id.kind == ObjectKind::VertexArray && object.target.is_some() && !object.deleted
         });
-        let (borrow, attributes, mut holders) = (gl.borrow(), gl.uint(MAX_VERTEX_ATTRIBS), BTreeMap::new());
+        let (borrow, attributes, mut holders) = (gl.borrow(), gl.uint(MAX_VERTEX_ATTRIBS), FxHashMap::default());
         for (holder, vertex_array) in used.map(|(&key, object)| (key, object.get())).chain([(NULL, JsValue::NULL)]) {
             borrow.set(step!(bindVertexArray(vertex_array)))?;
             let sources = (0..attributes).map(|index| gl.attribute(index, VERTEX_ATTRIB_ARRAY_BUFFER_BINDING));

@@ -12,6 +12,7 @@ use afterimage_format::{
 };
 use afterimage_gl::{Gl, js};
 use js_sys::Uint8Array;
+use rustc_hash::FxHashMap;
 
 use super::Tracker;
 use crate::{
@@ -53,7 +54,7 @@ pub struct Images {
     pub definitions: BTreeMap<ImageKey, Definition>,
     pub immutable: bool,
     /// Compressed images cannot be read, so their uploads are copied.
-    pub blocks: BTreeMap<ImageKey, Uint8Array>,
+    pub blocks: FxHashMap<ImageKey, Uint8Array>,
 }
 
 impl Images {

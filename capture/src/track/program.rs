@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use afterimage_format::{ObjectId, ObjectKind, Op, api::glsl::GlslType, constants::*, object::split_element};
 use afterimage_gl::{Gl, js, step};
+use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::Tracker;
@@ -34,9 +35,9 @@ pub struct Link {
     pub shaders: Vec<LinkedSource>,
     pub varyings: Option<Varyings>,
     pub missed: BTreeSet<String>,
-    locations: BTreeMap<String, Key>,
+    locations: FxHashMap<String, Key>,
     /// Each active uniform's type and whether it was set, by its name without a final index. Filled at the first write.
-    uniforms: BTreeMap<String, (u32, bool)>,
+    uniforms: FxHashMap<String, (u32, bool)>,
 }
 
 impl Link {

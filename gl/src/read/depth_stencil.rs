@@ -11,8 +11,11 @@ const DEPTH_BITS: u32 = 25;
 
 impl Borrow<'_> {
     pub(super) fn read_depth(&self, image: &Image) -> Result<Uint8Array> {
-        if self.is_webgl2() || matches!(image.surface, Surface::Texture { .. }) {
+        if matches!(image.surface, Surface::Texture { .. }) {
             return self.read_by_sampling(image, DEPTH, image.whole(), &DEPTH_FLOATS);
+        }
+        if let Some(copy) = self.copy_if_possible(image, DEPTH) {
+            return self.read_depth(&copy);
         }
         let depths = self.testing_against(image, || self.bisect_depths(image))?;
         Ok(Uint8Array::new(&Float32Array::from(&depths[..]).buffer()))
@@ -39,8 +42,10 @@ impl Borrow<'_> {
     }
 
     pub(super) fn read_stencil(&self, image: &Image) -> Result<Uint8Array> {
-        if self.is_webgl2() && (image.multisampled || !self.is_ours(image)) {
-            return self.read_stencil(&self.resolve(image, STENCIL)?);
+        if (image.multisampled || !self.is_ours(image))
+            && let Some(copy) = self.copy_if_possible(image, STENCIL)
+        {
+            return self.read_stencil(&copy);
         }
         let values = self.testing_against(image, || {
             let set_red = self.start_drawing_red(image.size)?;
@@ -59,6 +64,11 @@ impl Borrow<'_> {
         Ok(values[..].into())
     }
 
+    /// WebGL 1 has no blit, and Firefox refuses one from its drawing buffer's depth.
+    fn copy_if_possible(&self, image: &Image, aspect: u32) -> Option<Image> {
+        self.is_webgl2().then(|| self.resolve(image, aspect).ok())?
+    }
+
     /// Runs `probe` with the image bound beside a colour buffer that it may draw over.
     fn testing_against<T>(&self, image: &Image, probe: impl FnOnce() -> Result<T>) -> Result<T> {
         if matches!(image.surface, Surface::Attached { .. }) || !self.bind_image(FRAMEBUFFER, image)? {
@@ -70,14 +80,15 @@ impl Borrow<'_> {
             }
             return probe();
         }
-        // WebGL 1 cannot take the drawing buffer apart, so the page's colours are drawn over and then put back.
+        // The drawing buffer cannot be taken apart, so the page's colours are drawn over and then put back.
         let color = self.drawing_buffer(COLOR).ok_or("the context was lost")?;
         let texels = self.read_converted(&color, color.whole(), &color.format)?;
         let bytes = texels.to_vec();
         let texel_bytes = color.format.texel_bytes() as usize;
         if color.multisampled && bytes[texel_bytes..] != bytes[..bytes.len() - texel_bytes] {
-            return Err("in WebGL 1, reading it would spoil the antialiased picture".into());
+            return Err("reading it would spoil the antialiased picture".into());
         }
+        self.bind_image(FRAMEBUFFER, image)?;
         let found = probe();
         self.restore(&color, COLOR, &texels)?;
         found
