@@ -8,8 +8,7 @@ use crate::Files;
 pub fn assemble(bindings: &Files, runtime: &Files) -> Result<String> {
     let part = |name| bindings.get(name).with_context(|| format!("wasm-bindgen did not write {name}"));
     let glue = str::from_utf8(part("capture.js")?)?;
-    // Gzip finds the repeats in hexadecimal, and misses many in base64.
-    let wasm = hex::encode(part("capture_bg.wasm")?);
+    let wasm = as_text(part("capture_bg.wasm")?);
     let scripts = runtime.iter().filter(|(name, _)| name.ends_with(".js")).map(|(_, bytes)| str::from_utf8(bytes));
     let runtime = scripts.collect::<Result<Vec<_>, _>>()?.join("\n");
     let hooks = crate::hooks::generate();
@@ -24,10 +23,18 @@ const wasm_bindgen = ((document) => {{
 {glue}
 return wasm_bindgen;
 }})();
-const WASM_HEX = "{wasm}";
+const WASM_TEXT = "{wasm}";
 {hooks}
 {runtime}
 }})();
 "#
     ))
+}
+
+/// The inside of an ASCII string literal, which `capture/js/10-recorder.js` decodes. Each byte is a digit of base 88, after
+/// a mark if it is larger. Base64 would hide repeats from gzip, and make the download two fifths larger.
+fn as_text(wasm: &[u8]) -> String {
+    let characters =
+        wasm.iter().flat_map(|byte| (*byte >= 88).then(|| b'{' + byte / 88).into_iter().chain([b'#' + byte % 88]));
+    characters.map(char::from).collect::<String>().replace('\\', r"\\").replace('<', r"\x3c")
 }

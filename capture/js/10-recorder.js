@@ -13,14 +13,23 @@ let memory;
 /** Where a call's arguments are written for the recorder. */
 let words = new Float64Array(0);
 
+/** The reverse of `as_text` in the bundler. */
+function decodeWasm() {
+  const bytes = new Uint8Array(WASM_TEXT.length);
+  let length = 0;
+  for (let i = 0; i < WASM_TEXT.length; i++) {
+    const code = WASM_TEXT.charCodeAt(i);
+    if (code > 123) bytes[length] = (code - 123) * 88;
+    else bytes[length++] += code - 35;
+  }
+  return bytes.subarray(0, length);
+}
+
 /** Whether the recorder is ready. It is compiled on first use, because a worker cannot compile while it starts. */
 function loadRecorder() {
   if (!memory && !failure) {
     try {
-      const digit = (/** @type {number} */ at) => (WASM_HEX.charCodeAt(at) % 39) - 9;
-      const module = new Uint8Array(WASM_HEX.length / 2);
-      for (let i = 0; i < module.length; i++) module[i] = digit(2 * i) * 16 + digit(2 * i + 1);
-      ({ memory } = wasm_bindgen.initSync({ module }));
+      ({ memory } = wasm_bindgen.initSync({ module: decodeWasm() }));
     } catch (cause) {
       blockedByPolicy = true;
       const remedy = "If the page has a Content-Security-Policy, add 'wasm-unsafe-eval' to its script-src";

@@ -1,6 +1,6 @@
 // What the bundler puts before these files, and the shapes that they share.
 
-declare const WASM_HEX: string;
+declare const WASM_TEXT: string;
 declare const wasm_bindgen: {
   initSync(options: { module: Uint8Array }): { memory: WebAssembly.Memory };
   reserve_words(length: number): number;

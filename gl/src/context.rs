@@ -194,17 +194,22 @@ impl Gl {
     /// Moves pending errors aside for [`Self::hand_back_error`], and returns the first.
     pub fn keep_errors(&self) -> Option<u32> {
         let errors = self.take_errors();
-        errors.iter().for_each(|&error| self.keep_error(error));
+        self.keep(&errors);
         errors.first().copied()
     }
 
-    fn keep_error(&self, error: u32) {
-        if !self.owners_errors.includes(&error.into(), 0) {
-            self.owners_errors.push(&error.into());
+    /// A flag that is already kept is not set again. Chromium has two of each, which one batch may both hold.
+    fn keep(&self, batch: &[u32]) {
+        for (index, &error) in batch.iter().enumerate() {
+            let kept = self.owners_errors.iter().filter(|kept| *kept == error).count();
+            if kept <= batch[..index].iter().filter(|&&earlier| earlier == error).count() {
+                self.owners_errors.push(&error.into());
+            }
         }
     }
 
-    /// What the owner's `getError` would have returned without us, given what it did return.
+    /// What the owner's `getError` would have returned without us, given what it did return. Of several pending
+    /// errors, GL may give any first; this gives the oldest.
     pub fn hand_back_error(&self, returned: u32) -> u32 {
         if returned == CONTEXT_LOST_WEBGL {
             self.owners_errors.set_length(0);
@@ -213,10 +218,8 @@ impl Gl {
             return returned;
         }
         if returned != NO_ERROR {
-            self.keep_error(returned);
+            self.keep(&[vec![returned], self.take_errors()].concat());
         }
-        // A flag that is set both here and in the context must be reported once.
-        self.keep_errors();
         js::uint(&self.owners_errors.shift())
     }
 

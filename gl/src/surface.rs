@@ -77,7 +77,7 @@ impl Gl {
         Some(Image { surface: Surface::DrawingBuffer, format, size, multisampled: attributes.antialias })
     }
 
-    pub(crate) fn is_complete(&self, target: u32) -> bool {
+    pub fn is_complete(&self, target: u32) -> bool {
         self.check_framebuffer_status(self.framebuffer_target(target)) == FRAMEBUFFER_COMPLETE
     }
 }

@@ -18,6 +18,7 @@ use crate::{
 pub struct Bound {
     /// Null for the drawing buffer.
     framebuffer: JsValue,
+    binding: u32,
     unsaved: Vec<Target>,
 }
 
@@ -101,6 +102,10 @@ impl Recording {
     }
 
     fn save_target(&mut self, cx: &Context, bound: &Bound, Target { key, part, point }: Target) -> Result<()> {
+        // The call will fail, and the image may be readable by the time one works.
+        if !cx.gl.is_complete(bound.binding) {
+            return Ok(());
+        }
         let through = Surface::Attached { framebuffer: bound.framebuffer.clone().unchecked_into(), point };
         self.save_image(cx, key, part, Some(through))
     }
@@ -111,6 +116,7 @@ impl Recording {
             let parts = self.unsaved_parts(DRAWING_BUFFER).into_iter();
             return Bound {
                 framebuffer,
+                binding,
                 unsaved: parts.map(|part| Target { key: DRAWING_BUFFER, part, point: BACK }).collect(),
             };
         }
@@ -131,7 +137,7 @@ impl Recording {
             }
             unsaved.extend(parts.into_iter().map(|part| Target { key, part, point }));
         }
-        Bound { framebuffer, unsaved }
+        Bound { framebuffer, binding, unsaved }
     }
 }
 
