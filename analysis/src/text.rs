@@ -165,6 +165,14 @@ pub fn float(value: f32) -> String {
     }
 }
 
+/// A float's text, with four significant digits if it is too long for a narrow cell.
+pub fn rounded(text: &str) -> String {
+    match text.parse::<f32>() {
+        Ok(value) if text.len() > 9 => format!("{value:.3e}").parse().map_or(text.into(), float),
+        _ => text.into(),
+    }
+}
+
 /// `640×480`, with a depth only where it is not 1.
 pub fn extent([width, height, depth]: [u32; 3]) -> String {
     if depth == 1 { format!("{width}×{height}") } else { format!("{width}×{height}×{depth}") }

@@ -26,10 +26,7 @@ pub fn command(
     let position = capture.position(command)?;
     let call = patches.call(&capture, position)?;
 
-    let error = tracker.rejections().get(&position).map(|&error| {
-        let name = Group::Error.name(error).unwrap_or_default();
-        Entry::new("Error", Line::new().warning(name).dim(" WebGL rejected the call, so it had no effect"))
-    });
+    let error = rejection(tracker, position);
     let result = capture.calls.result(position).map(|result| Entry::new("Result", outcome(&capture, result)));
     let mut sections = vec![
         Section::new("Outcome", error.into_iter().chain(result)),
@@ -42,6 +39,11 @@ pub fn command(
     sections.push(Section::new("Call stack", sites.map(|site| stack_entry(site, resolve(site)))));
     sections.retain(|section| !section.entries.is_empty());
     Some(CommandReport { report: Report(sections), arguments: serde_json::to_string(&Args(call)).ok()? })
+}
+
+pub(super) fn rejection(tracker: &Tracker, position: usize) -> Option<Entry> {
+    let name = Group::Error.name(*tracker.rejections().get(&position)?)?;
+    Some(Entry::new("Error", Line::new().warning(name).dim(" WebGL rejected the call, so it had no effect")))
 }
 
 fn arguments(capture: &Capture, call: Call) -> Vec<Entry> {

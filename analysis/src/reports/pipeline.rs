@@ -3,9 +3,12 @@
 use afterimage_format::{
     Call, Capture, ObjectId, ObjectKind,
     api::{GlEnum, constants::*, glsl::Scalar},
+    object::split_element,
 };
 
-use super::{Entry, Report, SHOWN_ELEMENTS, Section, blocks, fixed_function, glsl_value, group_members};
+use super::{
+    Entry, Report, SHOWN_ELEMENTS, Section, blocks, command::rejection, fixed_function, glsl_value, group_members,
+};
 use crate::{
     state::{Image, Origin, Parameters, Sampled, Set, State, Target, Tracker, VertexInput, typed},
     text::{self, Line},
@@ -14,7 +17,7 @@ use crate::{
 /// `None` if the capture has no such command.
 pub fn pipeline(tracker: &mut Tracker, command: usize) -> Option<Report> {
     let (capture, patches) = (tracker.capture().clone(), tracker.patches().clone());
-    Report::with_changes(tracker, command, |state, command| {
+    let mut report = Report::with_changes(tracker, command, |state, command| {
         let call = capture.position(command).and_then(|position| patches.call(&capture, position));
         let mut sections = vec![vertex_input(&capture, state, call), program(&capture, state), uniforms(state)];
         sections.extend(state.bound_blocks(&capture).iter().map(|block| blocks::section(&capture, state, block)));
@@ -22,10 +25,14 @@ pub fn pipeline(tracker: &mut Tracker, command: usize) -> Option<Report> {
         let mut later = [vec![textures(state)], fixed_function::sections(state), vec![targets(state)]].concat();
         for sections in [&mut sections, &mut later] {
             sections.retain(|section| !section.entries.is_empty());
-            sections[0].starts_column = true;
         }
+        later[0].starts_column = true;
         Report([sections, later].concat())
-    })
+    })?;
+    if let Some(error) = rejection(tracker, capture.position(command)?) {
+        report.0.insert(0, Section::new("Outcome", [error]));
+    }
+    Some(report)
 }
 
 /// A buffer with its size.
@@ -133,8 +140,11 @@ fn image(line: Line, image: Option<Image>) -> Line {
 }
 
 fn textures(state: &State) -> Section {
-    let mut entries = Vec::new();
+    let (mut entries, mut previous) = (Vec::new(), None);
     for sampled in state.sampled() {
+        // Batch renderers fill the unused elements of a sampler array with one texture.
+        let held = Some((split_element(&sampled.name).0.to_string(), sampled.texture.value, sampled.sampler.value));
+        let (first, extra) = (entries.len(), std::mem::replace(&mut previous, held) == previous);
         let base = sampled.texture.value.and_then(|texture| state.base_surface(texture));
         let value = match sampled.texture.value {
             Some(texture) => image(Line::new().object(Some(texture)), base.map(|(_, image)| image)),
@@ -149,6 +159,7 @@ fn textures(state: &State) -> Section {
         if sampled.texture.value.is_some() {
             entries.extend(sampling(state, &sampled).into_iter().map(Entry::nested));
         }
+        entries[first..].iter_mut().for_each(|entry| entry.extra = extra);
     }
     Section::new("Textures", entries)
 }

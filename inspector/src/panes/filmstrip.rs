@@ -5,7 +5,8 @@ use afterimage_analysis::{
     protocol::{Question, Shot, Thumbnail},
     text::{counted, extent},
 };
-use leptos::prelude::*;
+use leptos::{html::Button, prelude::*};
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::{
     engine::{Answer, use_answer},
@@ -52,13 +53,27 @@ pub fn pane(bench: Bench) -> AnyView {
 fn frame(bench: Bench, (index, pass): (usize, Pass), thumbnails: Answer<Vec<Thumbnail>>, nth: usize) -> AnyView {
     let title = untrack(|| bench.outline().pass_title(index));
     let canvas = bitmap("", move |canvas| Thumbnails(thumbnails.get()?).draw(nth, canvas));
-    let is_current = move || bench.at().is_some_and(|at| pass.commands.contains(&at)).to_string();
-    let details = format!("{} · {}", extent([pass.size[0], pass.size[1], 1]), counted(pass.draws, "draw"));
+    let is_current = Memo::new(move |_| bench.at().is_some_and(|at| pass.commands.contains(&at)));
+    let button = NodeRef::<Button>::new();
+    Effect::new(move || {
+        if let Some(button) = button.get().filter(|_| is_current.get()) {
+            let options = ScrollIntoViewOptions::new();
+            options.set_block(ScrollLogicalPosition::Nearest);
+            button.scroll_into_view_with_scroll_into_view_options(&options);
+        }
+    });
+    let details = format!("{} · {}", counted(pass.draws, "draw"), extent([pass.size[0], pass.size[1], 1]));
     view! {
-        <button type="button" title=title.clone() aria-current=is_current on:click=move |_| bench.select(pass.last_write)>
+        <button
+            type="button"
+            title=format!("{title}: {details}")
+            aria-current=move || is_current.get().to_string()
+            node_ref=button
+            on:click=move |_| bench.select(pass.last_write)
+        >
             <span class="thumbnail" aria-hidden="true">{canvas}</span>
             <span>{title.trim_start_matches("Pass ").to_string()}</span>
-            <span class="dim">{details}</span>
+            <span class="dim">{details.clone()}</span>
         </button>
     }
     .into_any()

@@ -1,6 +1,6 @@
 //! Text from the engine, with its colours and links.
 
-use afterimage_analysis::text::{Line, Span};
+use afterimage_analysis::text::{Line, Span, rounded};
 use afterimage_format::ObjectId;
 use leptos::{ev::MouseEvent, prelude::*};
 
@@ -63,10 +63,10 @@ fn span(span: &Span) -> AnyView {
 }
 
 fn matrix(rows: &[Vec<String>]) -> AnyView {
-    let columns = format!("repeat({}, 1fr)", rows.first().map_or(1, Vec::len));
+    let columns = format!("repeat({}, auto)", rows.first().map_or(1, Vec::len));
     let cell = |text: &String| {
         let is_finite = text.parse().is_ok_and(f32::is_finite);
-        view! { <span class:warning=!is_finite class:dim=text == "0" title=text.clone()>{text.clone()}</span> }
+        view! { <span class:warning=!is_finite class:dim=text == "0" title=text.clone()>{rounded(text)}</span> }
     };
     let cells: Vec<_> = rows.iter().flatten().map(cell).collect();
     view! { <span class="matrix number" style:grid-template-columns=columns>{cells}</span> }.into_any()

@@ -50,7 +50,9 @@ impl Thumbnails {
     /// A thumbnail that could not be read says why in its tooltip.
     pub fn draw(&self, index: usize, canvas: &HtmlCanvasElement) -> Option<()> {
         let thumbnail = self.0.get(index)?.as_ref();
-        canvas.parent_element()?.set_attribute("data-missing", thumbnail.err().map_or("", String::as_str)).ok()?;
+        if let Err(cause) = thumbnail {
+            canvas.set_title(&format!("No thumbnail: {cause}"));
+        }
         Bitmap { size: thumbnail.ok()?, rgba: self.0.bytes.get(self.place(index))? }.draw(canvas)
     }
 }

@@ -27,7 +27,7 @@ pub fn report_with_thumbnails(report: &Report, thumbnail: Thumbnail) -> AnyView 
 }
 
 fn section(section: &Section, thumbnail: Thumbnail) -> AnyView {
-    let groups = section.entries.chunk_by(|first, next| next.nested || first.extra && next.extra);
+    let groups = section.entries.chunk_by(|first, next| first.extra == next.extra && (next.nested || next.extra));
     let groups = groups.map(|entries| match entries[0].thumbnail {
         _ if entries[0].extra => extras(entries.to_vec()),
         Some((surface, aspect)) => {
@@ -53,7 +53,7 @@ fn rows(entries: &[Entry]) -> AnyView {
 fn extras(entries: Vec<Entry>) -> AnyView {
     let is_shown = RwSignal::new(false);
     let changed = entries.iter().any(|entry| entry.was.is_some());
-    let label = format!("Show {} more", entries.len());
+    let label = format!("Show {} more", entries.iter().filter(|entry| entry.nested == entries[0].nested).count());
     let content = move || match is_shown.get() {
         true => rows(&entries),
         false => view! {
