@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use passes::Pass;
 pub use rows::{Item, Row, lines, search};
 
-use crate::state::Tracker;
+use crate::{state::Tracker, text::Line};
 
 /// Bits that say what a command is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -107,11 +107,14 @@ impl Outline {
         format!("Pass {} → {}", index + 1, framebuffer.map_or("canvas".into(), |object| self.name_of(object)))
     }
 
-    pub fn title(&self, node: &Node) -> String {
+    pub fn title(&self, node: &Node) -> Line {
         match &node.kind {
-            NodeKind::Frame(index) => format!("Frame {}", index + 1),
-            NodeKind::Pass(index) => self.pass_title(*index),
-            NodeKind::Group(text) | NodeKind::Event(text) => text.clone(),
+            NodeKind::Frame(index) => Line::new().plain(format!("Frame {}", index + 1)),
+            NodeKind::Pass(index) => match self.passes.get(*index).and_then(|pass| pass.framebuffer) {
+                None => Line::new().plain(self.pass_title(*index)),
+                framebuffer => Line::new().plain(format!("Pass {} → ", index + 1)).object(framebuffer),
+            },
+            NodeKind::Group(text) | NodeKind::Event(text) => Line::new().plain(text),
         }
     }
 }

@@ -65,12 +65,12 @@ fn outcome(capture: &Capture, result: &Outcome) -> Line {
     }
 }
 
+/// The file's name and the position first, since a long address may be cut off.
 pub fn stack_entry(site: &Site, original: Option<Site>) -> Entry {
-    let place = |site: &Site| format!("{}:{}:{}", site.url, site.line, site.column);
-    let line = match &original {
-        Some(original) => Line::new().plain(place(original)).dim(format!(" from {}", place(site))),
-        None => Line::new().plain(place(site)),
-    };
-    let function = &original.as_ref().unwrap_or(site).function;
-    Entry::new(if function.is_empty() { "(anonymous)" } else { function }, line)
+    let Site { function, url, line, column } = original.as_ref().unwrap_or(site);
+    let (folder, file) = url.rsplit_once('/').filter(|_| url.contains("://")).unwrap_or(("", url));
+    let rest =
+        if original.is_some() { format!("from {}:{}:{}", site.url, site.line, site.column) } else { folder.into() };
+    let place = Line::new().plain(format!("{file}:{line}:{column} ")).dim(rest);
+    Entry::new(if function.is_empty() { "(anonymous)" } else { function }, place)
 }

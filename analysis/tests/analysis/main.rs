@@ -2,6 +2,7 @@
 
 mod edit;
 mod glsl;
+mod nonsense;
 mod outline;
 mod picture;
 mod reports;

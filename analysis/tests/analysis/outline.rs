@@ -29,7 +29,9 @@ fn drawn(outline: &Outline, collapsed: &[usize], filter: Option<&dyn Fn(usize) -
     let rows = outline.rows(&BTreeSet::from_iter(collapsed.iter().copied()), filter).into_iter().map(|row| {
         let name = match row.item {
             Item::Command(command) => command.to_string(),
-            Item::Node(node) => outline.title(&outline.nodes[node]).split(" →").next().unwrap().replace(' ', ""),
+            Item::Node(node) => {
+                outline.title(&outline.nodes[node]).to_string().split(" →").next().unwrap().replace(' ', "")
+            }
         };
         ".".repeat(row.depth as usize) + &name
     });

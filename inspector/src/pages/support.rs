@@ -20,7 +20,7 @@ pub fn view() -> AnyView {
         Some(Err(cause)) => failure("WebGL cannot be examined", &cause),
     };
     let toolbar = view! {
-        <span class="grow headline">"WebGL in this browser"</span>
+        <span class="grow">"WebGL in this browser"</span>
         {copy_button("Copy as text", move || Some(support.get()?.ok()?.to_string()))}
     };
     view! { <div class="pane middle">{with_toolbar(toolbar, content.into_any())}</div> }.into_any()

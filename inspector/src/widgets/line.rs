@@ -9,6 +9,10 @@ use crate::{
     views,
 };
 
+/// As a context, it keeps the links below out of the tab order: a tree is one tab stop.
+#[derive(Clone)]
+pub struct NoTabStops;
+
 /// A link that changes the route as it is when the link is followed.
 pub fn link(
     class: &'static str,
@@ -24,7 +28,8 @@ pub fn link(
             router.go(&change);
         }
     };
-    view! { <a class=class href=href title=title on:click=follow>{content}</a> }.into_any()
+    let tabindex = use_context::<NoTabStops>().map(|_| "-1");
+    view! { <a class=class href=href title=title tabindex=tabindex on:click=follow>{content}</a> }.into_any()
 }
 
 /// The object's label, or else its id, which opens it in the view for its kind.

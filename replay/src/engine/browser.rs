@@ -54,7 +54,7 @@ fn version(name: &str, id: &str) -> Vec<Section> {
     });
     let extensions = gl.get_supported_extensions().into_iter().flatten().filter_map(|name| name.as_string());
     vec![
-        Section::new(name, about),
+        Section { starts_column: true, ..Section::new(name, about) },
         Section::new(format!("{name} limits"), limits.chain(ranges)),
         Section::new(format!("{name} extensions"), extensions.map(|name| Entry::new(name, Line::new()))),
     ]

@@ -1,6 +1,6 @@
 use std::fs;
 
-use afterimage_tests::{RealmKind, Result};
+use afterimage_tests::{Family, RealmKind, Result};
 
 use super::ui::*;
 
@@ -120,5 +120,34 @@ fn stepping_forward_keeps_the_context_and_a_lost_one_is_replaced() -> Result<()>
     ui.select(14)?;
     assert_eq!(ui.halves()?, [LEFT, RIGHT]);
     assert_eq!(replay.eval::<usize>("contexts.length")?, made + 1);
+    ui.finish()
+}
+
+#[test]
+fn firefox_opens_a_file_and_follows_the_selection() -> Result<()> {
+    let ui = Ui::in_browser(Family::Firefox)?;
+    ui.record("inspector/known.html", "frame.json")?;
+    ui.visit("#page=support")?;
+    ui.import("frame.json")?;
+    ui.expect_verdict("exact")?;
+    ui.select(9)?;
+    assert_eq!(ui.halves()?, [LEFT, BLACK]);
+    ui.expect_text(&entry("gain"), "0.6")?;
+    ui.expect_text(".recent", "frame.json")?;
+    ui.finish()
+}
+
+#[test]
+fn a_capture_without_commands_has_an_empty_workbench() -> Result<()> {
+    let ui = Ui::known()?;
+    ui.derive("empty.json", |capture| capture["frames"][0]["commands"] = serde_json::json!([]))?;
+    ui.import("empty.json")?;
+    ui.expect_verdict("differs")?;
+    ui.expect_text(".filmstrip", "Nothing is drawn")?;
+    ui.click("[role=treeitem]")?;
+    for key in ["End", "]", "x", "1", "2", "3", "4", "5", "6", "7", "8", "9", "0"] {
+        ui.press(key)?;
+        ui.settle()?;
+    }
     ui.finish()
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, ops::Deref, time::Duration};
 
-use afterimage_tests::{Image, Page, Result, Session, Viewport, inspector, path};
+use afterimage_tests::{Family, Image, Page, Renderer, Result, Session, Viewport, inspector, launch, path};
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -39,9 +39,13 @@ pub fn entry(name: &str) -> String {
 impl Ui {
     /// A blank page, and a server with the inspector beside the test pages.
     pub fn new() -> Result<Self> {
+        Self::in_browser(Family::Chromium)
+    }
+
+    pub fn in_browser(family: Family) -> Result<Self> {
         let folder = TempDir::new()?;
         let site = inspector()?.folder("", path("tests/pages")).folder("node_modules/", path("node_modules"));
-        let session = Session::serving(site.folder("files/", folder.path()))?;
+        let session = Session::with(launch(family, Renderer::SwiftShader)?, site.folder("files/", folder.path()))?;
         let page = session.browser.new_page()?.with_timeout(Duration::from_secs(90));
         page.set_viewport(Viewport::new(1366, 768))?;
         Ok(Self { page, session, folder })

@@ -9,7 +9,7 @@ use leptos::{ev::MouseEvent, prelude::*};
 use super::tree::Tree;
 use crate::{
     engine::Answer,
-    widgets::{Icon, icon, line},
+    widgets::{Icon, NoTabStops, icon, line},
 };
 
 pub fn id(item: Item) -> String {
@@ -21,6 +21,7 @@ pub fn id(item: Item) -> String {
 
 pub fn view(tree: Tree, Row { item, depth }: Row, lines: Answer<Vec<(usize, Line)>>) -> AnyView {
     let bench = tree.bench;
+    provide_context(NoTabStops);
     let content = match item {
         Item::Node(index) => (move || node(tree, index)).into_any(),
         Item::Command(number) => command(tree, number, lines),
@@ -81,7 +82,7 @@ fn node(tree: Tree, index: usize) -> Option<AnyView> {
     let toggle = move || tree.set_collapsed(index, !tree.collapsed.get().contains(&index));
     let content = view! {
         {handle("twisty", "Collapse or expand", Icon::Chevron, toggle)}
-        <span class="text">{outline.title(node)}</span>
+        <span class="text">{line(&outline.title(node))}</span>
         <span class="dim tally">{counted(node.draws, "draw")}</span>
     };
     Some(content.into_any())
