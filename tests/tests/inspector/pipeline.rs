@@ -89,3 +89,18 @@ fn a_difference_a_note_and_a_shortfall_are_all_in_sight() -> Result<()> {
     ui.expect_verdict("unchecked")?;
     ui.finish()
 }
+
+#[test]
+fn reading_thumbnails_at_every_pass_leaves_the_final_picture_exact() -> Result<()> {
+    let ui = Ui::inspecting("engines/pixi-sprites.html")?;
+    ui.click(".filmstrip button")?;
+    for _ in 0..ui.count(".filmstrip button")? {
+        ui.settle()?;
+        ui.press("}")?;
+    }
+    let stepped = ui.picture()?;
+    ui.activate("Original")?;
+    assert_eq!(stepped.differing(&ui.picture()?), 0);
+    assert!(!stepped.is_one_color());
+    ui.finish()
+}
