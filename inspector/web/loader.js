@@ -1,3 +1,8 @@
 import init from "./inspector.js";
 
-await init({ module_or_path: new URL("inspector_bg.wasm", import.meta.url) });
+try {
+  await init({ module_or_path: new URL("inspector_bg.wasm", import.meta.url) });
+} catch (error) {
+  document.body.textContent = `Afterimage could not start: ${error}. Reload the page, or use a newer browser.`;
+  throw error;
+}

@@ -83,6 +83,12 @@ impl Outline {
         commands.clone().rfind(|&command| self.has(command, Marks::WRITES_TARGETS)).or(commands.last())
     }
 
+    /// The command that finishes the canvas in these frames' commands, or else [`Self::last_write`].
+    pub fn last_on_canvas(&self, commands: Range<usize>) -> Option<usize> {
+        let writes = self.passes.iter().filter(|pass| pass.framebuffer.is_none()).map(|pass| pass.last_write);
+        writes.rev().find(|command| commands.contains(command)).or_else(|| self.last_write(commands))
+    }
+
     pub fn has(&self, command: usize, mark: Marks) -> bool {
         self.marks.get(command).is_some_and(|marks| marks.has(mark))
     }

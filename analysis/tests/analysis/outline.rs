@@ -75,3 +75,9 @@ fn search_needs_every_word_in_any_case() {
     assert_eq!(search(&tracker, "points"), [1]);
     assert_eq!([search(&tracker, "#2"), search(&tracker, "#3")], [vec![2], vec![]]);
 }
+
+#[test]
+fn a_frame_ends_on_its_last_write_to_the_canvas_if_it_has_one() {
+    let outline = outline(&["draw set fb1 draw", "draw set"]);
+    assert_eq!([0..4, 4..6].map(|commands| outline.last_on_canvas(commands)), [Some(0), Some(4)]);
+}

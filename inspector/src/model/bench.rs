@@ -39,11 +39,11 @@ impl Bench {
         self.document.outline.get()
     }
 
-    /// The selected command: at first the last draw, and `None` only in a capture without commands.
+    /// The selected command: at first the last draw on the canvas, and `None` only in a capture without commands.
     pub fn at(self) -> Option<usize> {
         let (outline, chosen) = (self.outline(), self.app.router.route.read().get("at"));
         let commands = 0..outline.marks.len();
-        chosen.filter(|command| commands.contains(command)).or_else(|| outline.last_write(commands))
+        chosen.filter(|command| commands.contains(command)).or_else(|| outline.last_on_canvas(commands))
     }
 
     /// The object whose link was followed last.

@@ -40,9 +40,9 @@ fn the_tree_nests_marks_filters_and_follows_keys() -> Result<()> {
     ui.press("d")?;
     assert_eq!(rows(&ui)?, ["1:Frame 1", "2:Pass 2 → canvas", "3:9", "3:14"]);
     ["d", "/"].iter().try_for_each(|key| ui.press(key))?;
-    ui.type_text("TINT 0, 1, 0")?;
+    ui.type_text("uniform_buffer SUBDATA")?;
     ui.wait_for("document.querySelectorAll('.row.call').length === 1")?;
-    assert_eq!(rows(&ui)?, ["1:Frame 1", "2:Pass 2 → canvas", "3:11"]);
+    assert_eq!(rows(&ui)?, ["1:Frame 1", "2:Pass 2 → canvas", "3:12"]);
     ui.finish()
 }
 

@@ -1,6 +1,6 @@
 use std::fs;
 
-use afterimage_tests::{Family, RealmKind, Result};
+use afterimage_tests::{Family, Result};
 
 use super::ui::*;
 
@@ -91,8 +91,9 @@ fn a_page_hands_its_capture_to_the_inspector_that_it_opens() -> Result<()> {
     ui.finish()
 }
 
-/// Counts each worker's contexts, and lets the test lose them.
+/// Lets the test find the worker that draws the picture, and count and lose its contexts.
 const WATCH_CONTEXTS: &str = "globalThis.contexts = [];
+    addEventListener('message', ({ data }) => { globalThis.drawsPictures ||= data.question?.includes('picture') });
     const { getContext } = OffscreenCanvas.prototype;
     OffscreenCanvas.prototype.getContext = function (...args) {
         contexts.push(getContext.apply(this, args));
@@ -108,9 +109,8 @@ fn stepping_forward_keeps_the_context_and_a_lost_one_is_replaced() -> Result<()>
     ui.expect("#command-13.rejected")?;
     assert_eq!(ui.halves()?, [BLACK, BLACK]);
 
-    // The reader's worker starts first, then the replay's.
-    let workers: Vec<_> = ui.realms()?.into_iter().filter(|realm| realm.kind == RealmKind::Worker).collect();
-    let replay = ui.in_realm(&workers[1]);
+    let mut realms = ui.realms()?.into_iter().map(|realm| ui.in_realm(&realm));
+    let replay = realms.find(|realm| realm.eval("globalThis.drawsPictures").unwrap_or(false)).unwrap();
     let made: usize = replay.eval("contexts.length")?;
     ui.select(9)?;
     assert_eq!(ui.halves()?, [LEFT, BLACK]);

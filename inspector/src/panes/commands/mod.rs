@@ -32,6 +32,12 @@ pub fn pane(bench: Bench) -> AnyView {
         move || tree.cursor.get().filter(|&item| shown.read().iter().any(|row| row.item == item)).map(row::id);
     let list = tree.list.view("tree", "Commands", rows.into_any());
     let no_rows = move || tree.rows.read().is_empty().then(|| empty("No command matches."));
+    // The arrow keys work at once, unless the user is busy with another control.
+    Effect::new(|| {
+        if document().active_element() == document().body().map(Into::into) {
+            focus("commands");
+        }
+    });
     let into_tree = |event: KeyboardEvent| {
         if matches!(event.key().as_str(), "Enter" | "ArrowDown") {
             focus("commands");

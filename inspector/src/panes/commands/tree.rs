@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use afterimage_analysis::{
-    outline::{Item, Marks, Row},
+    outline::{Item, Marks, Node, NodeKind, Outline, Row},
     protocol::Question,
 };
 use leptos::{ev::KeyboardEvent, prelude::*};
@@ -69,9 +69,12 @@ impl Tree {
         match item {
             Item::Command(command) => Bench::selecting(route, command),
             Item::Node(index) => {
-                let commands = outline.nodes[index].commands.clone();
-                let at = outline.last_write(commands.clone()).unwrap_or(commands.start.saturating_sub(1));
-                route.with("at", at).with("node", index)
+                let Node { commands, kind, .. } = &outline.nodes[index];
+                let last =
+                    if matches!(kind, NodeKind::Frame(_)) { Outline::last_on_canvas } else { Outline::last_write };
+                route
+                    .with("at", last(&outline, commands.clone()).unwrap_or(commands.start.saturating_sub(1)))
+                    .with("node", index)
             }
         }
     }
