@@ -165,12 +165,9 @@ pub fn float(value: f32) -> String {
     }
 }
 
-/// A float's text, with four significant digits if it is too long for a narrow cell.
+/// A float's text, with at most five significant digits, for a narrow cell.
 pub fn rounded(text: &str) -> String {
-    match text.parse::<f32>() {
-        Ok(value) if text.len() > 9 => format!("{value:.3e}").parse().map_or(text.into(), float),
-        _ => text.into(),
-    }
+    text.parse().and_then(|value: f32| format!("{value:.4e}").parse()).map_or(text.into(), float)
 }
 
 /// `640×480`, with a depth only where it is not 1.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use afterimage_format::{Capture, ObjectId, Op, constants::READ_FRAMEBUFFER};
+use afterimage_format::{Capture, ObjectId, Op, constants::*};
 use serde::{Deserialize, Serialize};
 
 use crate::state::{Step, Surface};
@@ -20,8 +20,18 @@ pub struct Pass {
     /// That of the first attachment.
     pub size: [u32; 2],
     pub draws: usize,
+    /// False if every draw and clear has its colours masked, as in a shadow pass.
+    pub writes_colour: bool,
     /// The last command that writes its targets.
     pub last_write: usize,
+}
+
+impl Pass {
+    /// The attachment that best shows what the pass did.
+    pub fn result(&self) -> Option<(Surface, u32)> {
+        let written = self.targets.iter().find(|&&(_, aspect)| self.writes_colour || aspect != COLOR);
+        written.or(self.targets.first()).copied()
+    }
 }
 
 pub(super) struct Finder<'a> {
@@ -78,6 +88,9 @@ impl<'a> Finder<'a> {
         if let Some(pass) = self.passes.last_mut() {
             pass.draws += usize::from(step.call.op.is_draw());
             pass.last_write = step.command;
+            let mask = step.state.settings.get(COLOR_WRITEMASK);
+            pass.writes_colour |=
+                step.call.op == Op::blitFramebuffer || mask.is_none_or(|mask| mask.value.contains(&1.0));
         }
     }
 
@@ -97,7 +110,16 @@ impl<'a> Finder<'a> {
         let image = targets.first().and_then(|&(surface, _)| step.state.image(surface));
         let size = image.map_or([0; 2], |image| [image.size[0], image.size[1]]);
         let positions = start..frame.calls.end;
-        self.passes.push(Pass { commands: 0..0, positions, framebuffer, targets, size, draws: 0, last_write: 0 });
+        self.passes.push(Pass {
+            commands: 0..0,
+            positions,
+            framebuffer,
+            targets,
+            size,
+            draws: 0,
+            writes_colour: false,
+            last_write: 0,
+        });
     }
 
     pub fn finish(mut self) -> Vec<Pass> {

@@ -16,6 +16,9 @@ use crate::{
 /// More than any GPU allows a block, so that a file cannot make us read without end.
 const MOST_BYTES: u32 = 1 << 20;
 
+/// An engine's material block can have a member for every feature. More zeros than this are put aside.
+const MOST_ZEROS: usize = 16;
+
 pub fn section(capture: &Capture, state: &State, bound: &BoundBlock) -> Section {
     let range = bound.range.value;
     let held = buffer(state, range.buffer);
@@ -44,7 +47,14 @@ fn members(capture: &Capture, state: &State, bound: &BoundBlock, contents: &Cont
         let count = variable.size.min(MOST_BYTES / layout.array_stride.max(16));
         (0..count).filter_map(move |element| member(variable, layout, element, contents))
     });
-    group_members(elements)
+    let mut entries: Vec<_> = elements.collect();
+    let is_zero = |entry: &Entry| entry.value.to_string().chars().all(|it| "0, []".contains(it));
+    if entries.iter().filter(|entry| is_zero(entry)).count() <= MOST_ZEROS {
+        return group_members(entries);
+    }
+    let zeros: Vec<_> = entries.extract_if(.., |entry| is_zero(entry)).map(|it| Entry { extra: true, ..it }).collect();
+    let heading = Entry::new("Zero", Line::new().dim(text::counted(zeros.len(), "member")));
+    [group_members(entries), vec![heading], zeros].concat()
 }
 
 fn member(variable: &Variable, layout: BlockLayout, element: u32, contents: &Contents) -> Option<Entry> {

@@ -2,6 +2,8 @@ use std::collections::BTreeSet;
 
 use afterimage_analysis::outline::{Item, Marks, Outline, search};
 
+use afterimage_format::constants::{COLOR, DEPTH};
+
 use crate::support::*;
 
 /// One word a call: `fb1` binds a framebuffer, `fb0` the canvas, `(name` opens a group and `)` closes it.
@@ -80,4 +82,12 @@ fn search_needs_every_word_in_any_case() {
 fn a_frame_ends_on_its_last_write_to_the_canvas_if_it_has_one() {
     let outline = outline(&["draw set fb1 draw", "draw set"]);
     assert_eq!([0..4, 4..6].map(|commands| outline.last_on_canvas(commands)), [Some(0), Some(4)]);
+}
+
+#[test]
+fn a_pass_with_its_colours_masked_shows_its_depth() {
+    for (mask, aspect) in [("false", DEPTH), ("true", COLOR)] {
+        let capture = capture(&format!("colorMask false, false, false, {mask}"), &frame("draw"));
+        assert_eq!(Outline::new(&mut tracker(&capture)).passes[0].result().unwrap().1, aspect);
+    }
 }

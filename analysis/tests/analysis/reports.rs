@@ -66,7 +66,7 @@ fn a_sampler_object_overrides_its_texture_and_faults_are_named() {
 #[test]
 fn numbers_read_well() {
     assert_eq!([0.1, -0.0, 1e-20, f32::NAN].map(float), ["0.1", "-0", "1e-20", "NaN"]);
-    assert_eq!(["-6.938894e-18", "0.058925565", "1234.5"].map(rounded), ["-6.939e-18", "0.05893", "1234.5"]);
+    assert_eq!(["-6.938894e-18", "0.058925565", "1234.5"].map(rounded), ["-6.9389e-18", "0.058926", "1234.5"]);
     assert_eq!([0, 1023, 1536, 5 << 40].map(bytes), ["0 B", "1023 B", "1.5 KiB", "5120.0 GiB"]);
     assert_eq!([counted(1, "pass"), counted(1_234_567, "pass")], ["1 pass", "1,234,567 passes"]);
 }

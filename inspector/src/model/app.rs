@@ -9,6 +9,8 @@ use crate::browser::{self, remembered};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
+    /// It shows only if the work takes a while.
+    Busy(String),
     Done(String),
     Failed(String),
 }
@@ -90,7 +92,13 @@ impl App {
     /// Saves the bytes of an answer as a file.
     pub fn save(self, document: Document, name: String, question: Question) {
         let engine = document.engine();
-        self.attempt("save the file", async move { browser::download(&name, &engine.ask_for_file(&question).await?) });
+        let busy = Some(Notice::Busy(format!("Preparing {name}…")));
+        self.notice.set(busy.clone());
+        self.attempt("save the file", async move {
+            let file = engine.ask_for_file(&question).await?;
+            self.notice.update(|notice| *notice = notice.take().filter(|shown| Some(shown) != busy.as_ref()));
+            browser::download(&name, &file)
+        });
     }
 
     pub fn export(self) {

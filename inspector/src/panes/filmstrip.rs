@@ -18,7 +18,7 @@ use crate::{
 const MOST_SHOTS: usize = 96;
 
 fn shot(pass: &Pass) -> Shot {
-    let (surface, aspect) = pass.targets.first().copied().unwrap_or_default();
+    let (surface, aspect) = pass.result().unwrap_or_default();
     Shot { at: pass.last_write, surface, aspect }
 }
 

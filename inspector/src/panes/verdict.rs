@@ -25,7 +25,7 @@ pub fn pane(bench: Bench) -> AnyView {
         verdict.or(opened).or(document.rejections.get().and_then(Result::err)).inspect(|cause| fail(cause));
         remarks.extend(document.verdict.get().and_then(Result::ok).iter().flat_map(reports::differences));
         remarks.extend(document.opened.get().and_then(Result::ok).iter().flat_map(reports::caveats));
-        remarks.iter().map(|remark| view! { <li>{line(remark)}</li> }).collect_view()
+        remarks.iter().map(|remark| view! { <li class="sentence">{line(remark)}</li> }).collect_view()
     };
     let edit = move |edit: Edit| {
         let (command, text) = (edit.command, edit.change.to_string());

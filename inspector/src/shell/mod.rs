@@ -122,6 +122,9 @@ fn tabs(app: App, page: Memo<Page>) -> AnyView {
 /// Good news goes by itself. A failure stays until it is dismissed.
 fn notice(app: App) -> AnyView {
     let content = move || match app.notice.get()? {
+        Notice::Busy(text) => Some(
+            view! { <div class="notice loading" role="status"><span class="spinner"></span> {text}</div> }.into_any(),
+        ),
         Notice::Done(text) => {
             StoredValue::new_local(Timeout::new(NOTICE_MS, move || app.notice.set(None)));
             Some(view! { <div class="notice" role="status">{text}</div> }.into_any())
