@@ -15,7 +15,7 @@ pub enum Error {
     /// The frame or worker navigated away or ended.
     #[error("the page navigated away or closed")]
     RealmGone,
-    #[error("gave up after {:.0} s waiting for {what}", after.as_secs_f64())]
+    #[error("gave up after {} s waiting for {what}", after.as_secs_f64())]
     Timeout { what: String, after: Duration },
     #[error("cannot load {url}: {cause}")]
     Navigation { url: String, cause: String },

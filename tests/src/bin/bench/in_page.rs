@@ -116,25 +116,38 @@ fn comparison(theirs: &Captured, ours: &Captured, plain: f64) -> Vec<String> {
 }
 
 pub fn call_costs(args: &Args) -> Result<()> {
-    const FRAMES: usize = 41;
     table("Time to submit a frame", &["Scene", "Mode", "Submit", "Ratio to plain"]);
     for name in args.scenes(&SCENES[..2])? {
-        let submit = |scene: &Scene| Ok::<_, anyhow::Error>(scene.frame(FRAMES)?.submit);
-        let plain = submit(&Scene::open(name, Tool::None)?)?;
-        let show = |mode: &str, submit| row(&[name.into(), mode.into(), time(submit), ratio(submit, plain)]);
-        show("Plain", plain);
-
-        let scene = Scene::open(name, Tool::Afterimage)?;
-        show("Afterimage idle", submit(&scene)?);
+        let recording = Scene::open(name, Tool::Afterimage)?;
         // The first frames use up the calls that carry stacks.
-        scene.page.run("afterimage.start(scene.source); await bench.frames(3)")?;
-        show("Afterimage recording, no stacks", submit(&scene)?);
-        drop(scene);
+        recording.page.run("afterimage.start(scene.source); await bench.frames(3)")?;
+        let mut modes = vec![
+            ("Plain", Scene::open(name, Tool::None)?),
+            ("Afterimage idle", Scene::open(name, Tool::Afterimage)?),
+            ("Afterimage recording, no stacks", recording),
+        ];
         if !args.no_spector {
-            show("Spector.js idle", submit(&Scene::open(name, Tool::Spector)?)?);
+            modes.push(("Spector.js idle", Scene::open(name, Tool::Spector)?));
+        }
+        let submits = submit_times(&modes)?;
+        for ((mode, _), &submit) in modes.iter().zip(&submits) {
+            row(&[name.into(), mode.to_string(), time(submit), ratio(submit, submits[0])]);
         }
     }
     Ok(())
+}
+
+/// The modes take turns, so that a change in the machine's load reaches them all.
+fn submit_times(modes: &[(&str, Scene)]) -> Result<Vec<f64>> {
+    const ROUNDS: usize = 9;
+    const FRAMES: usize = 7;
+    let mut times = vec![Vec::new(); modes.len()];
+    for _ in 0..ROUNDS {
+        for ((_, scene), times) in modes.iter().zip(&mut times) {
+            times.push(scene.frame(FRAMES)?.submit);
+        }
+    }
+    Ok(times.into_iter().map(median).collect())
 }
 
 pub fn idle_memory(_: &Args) -> Result<()> {
