@@ -7,6 +7,7 @@
 
 use std::collections::BTreeMap;
 
+use afterimage_format::api::GlEnum;
 use afterimage_format::{ObjectId, model::Note};
 use serde::{Deserialize, Serialize};
 
@@ -180,6 +181,8 @@ pub struct Verdict {
     pub differing_readbacks: Vec<usize>,
     pub states: usize,
     pub differing_states: Vec<StateDifference>,
+    /// Each call of the setup that WebGL rejected, with its error. The pictures may match all the same.
+    pub setup_errors: Vec<(String, GlEnum)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -122,12 +122,24 @@ impl Borrow<'_> {
         self.draw_vertices(TRIANGLES, &[[-1.0, -1.0, z], [3.0, -1.0, z], [-1.0, 3.0, z]]);
     }
 
-    /// Draws a point on each of these pixels, which count row by row, at its clip-space depth.
+    /// Draws a point on each of these pixels, which count row by row, at exactly its depth, unless that is 1.
+    ///
+    /// Clip space is too coarse for small depths, so each power of two is drawn with a depth range of its own.
     pub(crate) fn draw_points(&self, [width, height]: [u32; 2], points: impl Iterator<Item = (u32, f32)>) {
+        const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
         let centre = |index: u32, extent: u32| (2 * index + 1) as f32 / extent as f32 - 1.0;
-        let vertices: Vec<_> =
-            points.map(|(pixel, z)| [centre(pixel % width, width), centre(pixel / width, height), z]).collect();
-        self.draw_vertices(POINTS, &vertices);
+        let mut by_exponent = vec![Vec::new(); (1_f32.to_bits() >> MANTISSA_BITS) as usize];
+        for (pixel, depth) in points {
+            let fraction = (depth.to_bits() % (1 << MANTISSA_BITS)) as f32 / (1 << MANTISSA_BITS) as f32;
+            if let Some(vertices) = by_exponent.get_mut((depth.to_bits() >> MANTISSA_BITS) as usize) {
+                vertices.push([centre(pixel % width, width), centre(pixel / width, height), fraction]);
+            }
+        }
+        for (exponent, vertices) in (0..).zip(&by_exponent).filter(|(_, vertices)| !vertices.is_empty()) {
+            self.depth_range(0.0, if exponent == 0 { 0.0 } else { f32::from_bits((exponent + 1) << MANTISSA_BITS) });
+            self.draw_vertices(POINTS, vertices);
+        }
+        self.depth_range(0.0, 1.0);
     }
 
     fn draw_vertices(&self, mode: u32, vertices: &[[f32; 3]]) {

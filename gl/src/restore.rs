@@ -10,7 +10,7 @@ use afterimage_format::{
 use js_sys::{Float32Array, Uint8Array};
 use wasm_bindgen::JsValue;
 
-use crate::{Borrow, Gl, Image, Result, js, step, surface::aspect_bit};
+use crate::{Borrow, Gl, Image, Result, Surface, js, step, surface::aspect_bit};
 
 const COPY_100: &str = "precision highp float; uniform highp sampler2D image; uniform vec2 size; uniform float bit;
     void main() {
@@ -23,6 +23,10 @@ fn copy_300(prefix: &str, output: &str) -> String {
         "#version 300 es\nuniform highp {prefix}sampler2D image; out highp {prefix}vec4 o;
         void main() {{ o = texelFetch(image, ivec2(gl_FragCoord.xy), 0); {output} }}"
     )
+}
+
+fn typed(format: &Format, texels: &Uint8Array) -> Result<JsValue> {
+    Ok(js::view_as(ViewType::for_pixels(format.data_type).ok_or("unknown format")?, texels)?.into())
 }
 
 impl Gl {
@@ -66,6 +70,15 @@ impl Gl {
 
 impl Borrow<'_> {
     fn restore_color(&self, image: &Image, texels: &Uint8Array) -> Result<()> {
+        // A shader's infinities may be clamped on their way into a small float. Multisampled images refuse the blit.
+        if self.is_webgl2() && self.is_ours(image) && image.format.numeric == Numeric::Float {
+            let texture = self.scratch_image(&image.format, image.size, &typed(&image.format, texels)?)?;
+            let source =
+                Image { surface: Surface::Texture { texture, target: TEXTURE_2D, level: 0, layer: 0 }, ..*image };
+            if self.blit(&source, image, COLOR).is_ok() {
+                return Ok(());
+            }
+        }
         let shader = match image.format.numeric {
             _ if !self.is_webgl2() => COPY_100.into(),
             Numeric::Int => copy_300("i", ""),
@@ -90,10 +103,7 @@ impl Borrow<'_> {
         self.start_drawing_red(image.size)?(0.0);
         let bytes = texels.to_vec();
         let depths = (0..).zip(bytes.as_chunks().0.iter().map(|&depth| f32::from_le_bytes(depth)));
-        self.draw_points(
-            image.size,
-            depths.filter(|&(_, depth)| depth < 1.0).map(|(pixel, depth)| (pixel, depth * 2.0 - 1.0)),
-        );
+        self.draw_points(image.size, depths);
         Ok(())
     }
 
@@ -119,10 +129,8 @@ impl Borrow<'_> {
         size: [u32; 2],
         texels: &Uint8Array,
     ) -> Result<impl Fn(u8) + use<'_>> {
-        let view: JsValue =
-            js::view_as(ViewType::for_pixels(format.data_type).ok_or("unknown format")?, texels)?.into();
         let program = self.start_drawing(shader, size)?;
-        self.scratch_image(format, size, &view)?;
+        self.scratch_image(format, size, &typed(format, texels)?)?;
         self.sample_active_unit(&program)?;
         self.uniform2f(self.get_uniform_location(&program, "size").as_ref(), size[0] as f32, size[1] as f32);
         let (gl, location): (&Borrow, _) = (self, self.get_uniform_location(&program, "bit"));

@@ -21,7 +21,6 @@ pub struct Attached {
 }
 
 /// Which image of a texture is attached.
-#[derive(Default)]
 pub struct AttachedImage {
     /// 0 unless it is a cube map.
     pub face: u32,
@@ -229,7 +228,10 @@ impl Gl {
         points.filter_map(attached).collect()
     }
 
-    pub fn attached_image(&self, target: u32, point: u32) -> AttachedImage {
+    /// `None` if WebGL refused to attach the texture, which Chromium lists among the attachments all the same.
+    pub fn attached_image(&self, target: u32, point: u32) -> Option<AttachedImage> {
+        let borrow = self.borrow();
+        borrow.shield_errors();
         let value =
             |exists: bool, pname| if exists { js::uint(&self.attachment_parameter(target, point, pname)) } else { 0 };
         let views = value(self.can(Op::framebufferTextureMultiviewOVR), FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
@@ -240,11 +242,33 @@ impl Gl {
         } else {
             FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER
         };
-        AttachedImage {
+        let image = AttachedImage {
             face: value(true, FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE),
             level: value(true, FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL),
             layer: value(self.is_webgl2(), layer),
             views,
+        };
+        borrow.check().is_ok().then_some(image)
+    }
+
+    /// The call that attaches the same image to the bound framebuffer again. A texture's `target` cannot be queried.
+    pub fn attaching(&self, Attached { point, object, is_texture }: Attached, target: u32) -> Step {
+        if !is_texture {
+            return step!(framebufferRenderbuffer(FRAMEBUFFER, point, RENDERBUFFER, object));
+        }
+        let Some(AttachedImage { face, level, layer, views }) = self.attached_image(FRAMEBUFFER, point) else {
+            return step!(framebufferRenderbuffer(FRAMEBUFFER, point, RENDERBUFFER, JsValue::NULL));
+        };
+        match target {
+            _ if views > 0 => step!(framebufferTextureMultiviewOVR(FRAMEBUFFER, point, object, level, layer, views)),
+            TEXTURE_3D | TEXTURE_2D_ARRAY => step!(framebufferTextureLayer(FRAMEBUFFER, point, object, level, layer)),
+            _ => step!(framebufferTexture2D(
+                FRAMEBUFFER,
+                point,
+                if face == 0 { TEXTURE_2D } else { face },
+                object,
+                level
+            )),
         }
     }
 

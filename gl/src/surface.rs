@@ -223,13 +223,17 @@ impl Borrow<'_> {
             },
         };
         let copy = Image { surface, format, size: image.size, multisampled: false };
-        if !(self.bind_image(DRAW_FRAMEBUFFER, &copy)? && self.bind_image(READ_FRAMEBUFFER, image)?) {
+        self.blit(image, &copy, aspect).map(|()| copy)
+    }
+
+    pub(crate) fn blit(&self, from: &Image, to: &Image, aspect: u32) -> Result<()> {
+        if !(self.bind_image(DRAW_FRAMEBUFFER, to)? && self.bind_image(READ_FRAMEBUFFER, from)?) {
             return Err("no complete framebuffer can hold it".into());
         }
         self.plain_raster()?;
-        let [width, height] = image.size.map(|extent| extent as i32);
+        let [width, height] = from.size.map(|extent| extent as i32);
         self.blit_framebuffer(0, 0, width, height, 0, 0, width, height, aspect_bit(aspect), NEAREST);
-        self.check().map(|()| copy)
+        self.check()
     }
 }
 

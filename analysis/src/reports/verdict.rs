@@ -8,7 +8,7 @@ use crate::{
 /// Of readbacks and states that differ, the first few say enough.
 const MOST_LISTED: usize = 5;
 
-/// Nothing, if the replay is exact.
+/// Nothing, if the replay is exact and so was its setup.
 pub fn differences(verdict: &Verdict) -> Vec<Line> {
     let frames = (1..).zip(&verdict.frames).filter_map(|(frame, difference)| match difference {
         None => Some(format!("Frame {frame}: the file holds no picture to compare with.")),
@@ -23,7 +23,10 @@ pub fn differences(verdict: &Verdict) -> Vec<Line> {
         .differing_states
         .iter()
         .map(|it| at(it.command).plain(format!(" {} is {}, and the file says {}.", it.name, it.replayed, it.recorded)));
+    let setup =
+        verdict.setup_errors.iter().map(|(call, error)| format!("Recreating the start, {call} raised {error}."));
     frames
+        .chain(setup.take(MOST_LISTED))
         .map(|text| Line::new().plain(text))
         .chain(readbacks.take(MOST_LISTED))
         .chain(states.take(MOST_LISTED))

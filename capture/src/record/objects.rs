@@ -6,7 +6,7 @@ use afterimage_format::{
     call::object_word,
     constants::*,
 };
-use afterimage_gl::{Gl, Result, Step, step};
+use afterimage_gl::{Gl, Result, Step, state::Attached, step};
 use wasm_bindgen::JsValue;
 
 use super::Recording;
@@ -210,22 +210,9 @@ fn within(gl: &Gl, bind: Step, describe: impl FnOnce(&Gl) -> Vec<Step>) -> Resul
 }
 
 fn framebuffer_steps(cx: &Context) -> Vec<Step> {
-    let attach = |attached: afterimage_gl::state::Attached| {
-        let (point, object) = (attached.point, attached.object);
-        if !attached.is_texture {
-            return step!(framebufferRenderbuffer(FRAMEBUFFER, point, RENDERBUFFER, object));
-        }
-        let image = cx.gl.attached_image(FRAMEBUFFER, point);
-        match cx.tracker.objects.get(&host::key_of(&object)).and_then(|texture| texture.target) {
-            _ if image.views > 0 => {
-                step!(framebufferTextureMultiviewOVR(FRAMEBUFFER, point, object, image.level, image.layer, image.views))
-            }
-            Some(TEXTURE_3D | TEXTURE_2D_ARRAY) => {
-                step!(framebufferTextureLayer(FRAMEBUFFER, point, object, image.level, image.layer))
-            }
-            Some(TEXTURE_CUBE_MAP) => step!(framebufferTexture2D(FRAMEBUFFER, point, image.face, object, image.level)),
-            _ => step!(framebufferTexture2D(FRAMEBUFFER, point, TEXTURE_2D, object, image.level)),
-        }
+    let attach = |attached: Attached| {
+        let target = cx.tracker.objects.get(&host::key_of(&attached.object)).and_then(|object| object.target);
+        cx.gl.attaching(attached, target.unwrap_or(TEXTURE_2D))
     };
     cx.gl.attachments(FRAMEBUFFER).into_iter().map(attach).chain(cx.gl.buffer_choice_steps()).collect()
 }

@@ -41,7 +41,11 @@ struct Shader {
 impl Recording {
     pub(super) fn snapshot_shader(&mut self, cx: &Context, key: Key, object: &Object) {
         let compiled = cx.tracker.compiled.get(&key).cloned();
-        let source = if object.deleted { JsValue::NULL } else { cx.gl.ask(&step!(getShaderSource(object.get()))) };
+        let source = if cx.tracker.exists(&cx.gl, key, Op::isShader) {
+            cx.gl.ask(&step!(getShaderSource(object.get())))
+        } else {
+            JsValue::NULL
+        };
         self.create_shader(object.id, object.target.unwrap_or_default()).at_start = Some((compiled, source));
     }
 
@@ -102,6 +106,7 @@ impl Recording {
                 self.setup.objects.push(Op::attachShader, &[word, object_word(Some(*shader))]);
                 linked.push(*shader);
             }
+            self.bind_attributes(word, &link.attribute_bindings);
             self.set_varyings(word, link.varyings.as_ref());
             self.link_in_setup(cx, key, object.id, handle.unchecked_ref());
         }
@@ -110,14 +115,20 @@ impl Recording {
                 self.setup.objects.push(op, &[word, object_word(Some(shader))]);
             }
         }
-        for (name, &index) in &program.attribute_bindings {
-            let name = self.operands.add_text(name.clone());
-            self.setup.objects.push(Op::bindAttribLocation, &[word, index.into(), name]);
+        if program.link.as_ref().is_none_or(|link| link.attribute_bindings != program.attribute_bindings) {
+            self.bind_attributes(word, &program.attribute_bindings);
         }
         if program.link.as_ref().is_none_or(|link| link.varyings != program.varyings) {
             self.set_varyings(word, program.varyings.as_ref());
         }
         Ok(())
+    }
+
+    fn bind_attributes(&mut self, program: f64, bindings: &BTreeMap<String, u32>) {
+        for (name, &index) in bindings {
+            let name = self.operands.add_text(name.clone());
+            self.setup.objects.push(Op::bindAttribLocation, &[program, index.into(), name]);
+        }
     }
 
     fn set_varyings(&mut self, program: f64, varyings: Option<&Varyings>) {

@@ -9,7 +9,7 @@ use afterimage_format::{
 use afterimage_gl::{Gl, Result, Step, js, step};
 use wasm_bindgen::JsValue;
 
-use super::Recording;
+use super::{Recording, encode::name};
 use crate::{context::Context, host, live::NULL};
 
 /// The setup's parts, in order. Each call that goes into `objects` binds what it needs, and leaves no vertex array,
@@ -56,6 +56,8 @@ impl Recording {
         }
         let borrow = gl.borrow();
         borrow.shield_errors();
+        // Contents are tightly packed. The page's own alignment is set at the end.
+        self.setup.objects.push(Op::pixelStorei, &[UNPACK_ALIGNMENT.into(), 1.0]);
         self.snapshot_drawing_buffer(gl);
         let defaults = default_containers(gl)?;
         self.setup.defaults = self.encode_steps(cx, defaults)?;
@@ -65,12 +67,25 @@ impl Recording {
         steps.extend(separate_blending(cx));
         steps.extend(gl.constant_attributes());
         steps.extend(borrow.texture_unit_steps()?);
+        steps.push(self.current_program(cx));
         steps.extend(bindings(cx));
         self.setup.state = self.encode_steps(cx, steps.iter().cloned())?;
         for texture in steps.iter().filter(|step| step.op == Op::bindTexture).filter_map(|step| step.args.last()) {
             self.expose(host::key_of(texture));
         }
         Ok(())
+    }
+
+    /// A program stays current when relinking it fails, but cannot be made current like that.
+    fn current_program(&mut self, cx: &Context) -> Step {
+        let current = cx.gl.parameter(CURRENT_PROGRAM);
+        if current.is_object() && cx.gl.ask(&step!(getProgramParameter(&current, LINK_STATUS))).is_falsy() {
+            let message =
+                "it was current although its last link had failed, so the replay starts with no current program";
+            self.note(name(cx, host::key_of(&current), ObjectKind::Program), message.into());
+            return step!(useProgram(JsValue::NULL));
+        }
+        step!(useProgram(current))
     }
 
     fn snapshot_drawing_buffer(&mut self, gl: &Gl) {
@@ -144,10 +159,7 @@ fn separate_blending(cx: &Context) -> Vec<Step> {
 
 fn bindings(cx: &Context) -> Vec<Step> {
     let gl = &cx.gl;
-    let mut steps = vec![
-        step!(useProgram(gl.parameter(CURRENT_PROGRAM))),
-        step!(bindRenderbuffer(RENDERBUFFER, gl.parameter(RENDERBUFFER_BINDING))),
-    ];
+    let mut steps = vec![step!(bindRenderbuffer(RENDERBUFFER, gl.parameter(RENDERBUFFER_BINDING)))];
     if gl.can(Op::bindVertexArray) {
         steps.push(step!(bindVertexArray(gl.bound_vertex_array())));
     }

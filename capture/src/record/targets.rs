@@ -127,7 +127,7 @@ impl Recording {
             parts.retain(|part| mask_of(point) & mask_of(part.aspect) != 0);
             // Asking which image is attached waits for the GPU.
             if attached.is_texture && !parts.is_empty() {
-                let image = gl.attached_image(binding, point);
+                let Some(image) = gl.attached_image(binding, point) else { continue };
                 let layers = image.layer..image.layer + image.views.max(1);
                 parts.retain(|part| {
                     part.image.1 == image.level

@@ -28,7 +28,7 @@ pub struct Graveyard {
 impl Tracker {
     /// Call this before the buffer is deleted.
     pub(super) fn bury(&mut self, gl: &Gl, key: Key) {
-        let Some(object) = self.alive(key, ObjectKind::Buffer) else { return };
+        let Some(object) = self.objects.get(&key).filter(|object| !object.deleted) else { return };
         let (buffer, holds_indices) = (object.get(), object.target == Some(ELEMENT_ARRAY_BUFFER));
         let Some(tracked) = self.buffers.get_mut(&key) else { return };
         // Deleting detaches a buffer from the bound vertex array, so the default one alone cannot keep it.

@@ -120,11 +120,6 @@ impl Tracker {
         self.programs.remove(&key);
     }
 
-    /// The object, if it is this context's, of this kind, and not deleted.
-    pub fn alive(&self, key: Key, kind: ObjectKind) -> Option<&Object> {
-        self.objects.get(&key).filter(|object| object.id.kind == kind && !object.deleted)
-    }
-
     fn create(&mut self, call: &Live, created: &JsValue, stack: &JsValue) {
         let (Returns::Object(kind), true) = (call.op.function().returns, created.is_object()) else { return };
         let key = host::new_key();

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use afterimage_format::{ObjectId, ObjectKind, Op, api::glsl::GlslType, constants::*, object::split_element};
-use afterimage_gl::{Gl, js, step};
+use afterimage_format::{ObjectId, Op, api::glsl::GlslType, constants::*, object::split_element};
+use afterimage_gl::{Gl, Step, js, step};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -33,6 +33,7 @@ pub struct Varyings {
 #[derive(Default)]
 pub struct Link {
     pub shaders: Vec<LinkedSource>,
+    pub attribute_bindings: BTreeMap<String, u32>,
     pub varyings: Option<Varyings>,
     pub missed: BTreeSet<String>,
     locations: FxHashMap<String, Key>,
@@ -65,7 +66,7 @@ impl Tracker {
             return self.compile(gl, call);
         }
         let key = call.key("program");
-        if self.alive(key, ObjectKind::Program).is_none() {
+        if !self.exists(gl, key, Op::isProgram) {
             return;
         }
         match call.op {
@@ -90,9 +91,16 @@ impl Tracker {
         }
     }
 
+    /// A deleted shader can be compiled while it is attached, and a deleted program linked while it is current.
+    pub fn exists(&self, gl: &Gl, key: Key, is: Op) -> bool {
+        self.objects
+            .get(&key)
+            .is_some_and(|object| !object.deleted || gl.ask(&Step::new(is, &[object.get()])).is_truthy())
+    }
+
     fn compile(&mut self, gl: &Gl, call: &Live) {
         let key = call.key("shader");
-        if self.alive(key, ObjectKind::Shader).is_some() {
+        if self.exists(gl, key, Op::isShader) {
             self.compiled.insert(key, gl.ask(&step!(getShaderSource(call.value("shader")))));
         }
     }
@@ -110,7 +118,8 @@ impl Tracker {
             .collect();
         self.forget_locations(call.key("program"));
         let program = self.programs.entry(call.key("program")).or_default();
-        program.link = Some(Link { shaders, varyings: program.varyings.clone(), ..Link::default() });
+        let (attribute_bindings, varyings) = (program.attribute_bindings.clone(), program.varyings.clone());
+        program.link = Some(Link { shaders, attribute_bindings, varyings, ..Link::default() });
     }
 
     pub(super) fn forget_locations(&mut self, program: Key) {

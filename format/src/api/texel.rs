@@ -68,7 +68,6 @@ impl Format {
     pub fn stored_bytes(&self) -> u32 {
         match self.internal {
             RGB565 | RGBA4 | RGB5_A1 => 2,
-            R11F_G11F_B10F | RGB9_E5 => 4,
             _ => self.texel_bytes(),
         }
     }
@@ -135,9 +134,8 @@ pub static SIZED: &[Format] = &[
     sized(RGB5_A1, RGBA, UNSIGNED_BYTE, Numeric::Unorm),
     sized(RGB10_A2, RGBA, UNSIGNED_INT_2_10_10_10_REV, Numeric::Unorm),
     sized(RGB10_A2UI, RGBA_INTEGER, UNSIGNED_INT_2_10_10_10_REV, Numeric::Uint),
-    // Every value of these is a half float too.
-    sized(R11F_G11F_B10F, RGB, HALF_FLOAT, Numeric::Float),
-    sized(RGB9_E5, RGB, HALF_FLOAT, Numeric::Float),
+    sized(R11F_G11F_B10F, RGB, UNSIGNED_INT_10F_11F_11F_REV, Numeric::Float),
+    sized(RGB9_E5, RGB, UNSIGNED_INT_5_9_9_9_REV, Numeric::Float),
     sized(DEPTH_COMPONENT16, DEPTH_COMPONENT, UNSIGNED_SHORT, Numeric::DepthStencil),
     sized(DEPTH_COMPONENT24, DEPTH_COMPONENT, UNSIGNED_INT, Numeric::DepthStencil),
     sized(DEPTH_COMPONENT32F, DEPTH_COMPONENT, FLOAT, Numeric::DepthStencil),

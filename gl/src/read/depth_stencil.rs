@@ -1,13 +1,14 @@
 //! Reads depth and stencil, which `readPixels` cannot, through their tests.
 
-use afterimage_format::constants::*;
+use afterimage_format::{Op, constants::*};
 use js_sys::{Float32Array, Uint8Array};
+use wasm_bindgen::JsValue;
 
 use super::{DEPTH_FLOATS, Raw};
-use crate::{Borrow, Image, Result, Surface, step};
+use crate::{Borrow, Image, Result, Step, Surface, state::Attached, step};
 
-/// A float has 2^24 steps on each side of 0 in clip space.
-const DEPTH_BITS: u32 = 25;
+/// Floats from 0 to 1 are in the same order as their bits, of which they use this many.
+const DEPTH_BITS: u32 = 30;
 
 impl Borrow<'_> {
     pub(super) fn read_depth(&self, image: &Image) -> Result<Uint8Array> {
@@ -30,14 +31,13 @@ impl Borrow<'_> {
         let far = self.reds_after(image, || self.draw_cover(1.0))?;
         let mut nearer: Vec<(u32, u32)> =
             (0..).zip(&far).filter(|&(_, &passed)| passed == 0).map(|(pixel, _)| (pixel, 0)).collect();
-        let clip_depth = |steps: u32| (f64::from(steps) / f64::from(1 << (DEPTH_BITS - 1)) - 1.0) as f32;
         for bit in (0..if nearer.is_empty() { 0 } else { DEPTH_BITS }).rev().map(|bit| 1 << bit) {
-            let guesses = nearer.iter().map(|&(pixel, steps)| (pixel, clip_depth(steps | bit)));
+            let guesses = nearer.iter().map(|&(pixel, bits)| (pixel, f32::from_bits(bits | bit)));
             let passed = self.reds_after(image, || self.draw_points(image.size, guesses))?;
-            nearer.iter_mut().filter(|(pixel, _)| passed[*pixel as usize] != 0).for_each(|(_, steps)| *steps |= bit);
+            nearer.iter_mut().filter(|(pixel, _)| passed[*pixel as usize] != 0).for_each(|(_, bits)| *bits |= bit);
         }
         let mut depths = vec![1.0; far.len()];
-        nearer.into_iter().for_each(|(pixel, steps)| depths[pixel as usize] = clip_depth(steps) * 0.5 + 0.5);
+        nearer.into_iter().for_each(|(pixel, bits)| depths[pixel as usize] = f32::from_bits(bits));
         Ok(depths)
     }
 
@@ -71,13 +71,17 @@ impl Borrow<'_> {
 
     /// Runs `probe` with the image bound beside a colour buffer that it may draw over.
     fn testing_against<T>(&self, image: &Image, probe: impl FnOnce() -> Result<T>) -> Result<T> {
-        if matches!(image.surface, Surface::Attached { .. }) || !self.bind_image(FRAMEBUFFER, image)? {
+        if !self.bind_image(FRAMEBUFFER, image)? {
             return Err("no framebuffer of ours can hold it".into());
         }
         if self.is_ours(image) {
             if self.is_webgl2() {
                 self.attach_scratch_color(RGBA, image.size)?;
             }
+            return probe();
+        }
+        if let Surface::Attached { framebuffer, .. } = &image.surface {
+            self.swap_color(framebuffer, image.size)?;
             return probe();
         }
         // The drawing buffer cannot be taken apart, so the page's colours are drawn over and then put back.
@@ -92,6 +96,28 @@ impl Borrow<'_> {
         let found = probe();
         self.restore(&color, COLOR, &texels)?;
         found
+    }
+
+    /// Puts a colour texture of ours into the owner's bound framebuffer, for as long as the borrow lasts.
+    fn swap_color(&self, framebuffer: &JsValue, size: [u32; 2]) -> Result<()> {
+        let color = self.attachments(FRAMEBUFFER).into_iter().find(|attached| attached.point == COLOR_ATTACHMENT0);
+        let is_deleted = |color: &Attached| {
+            self.ask(&Step::new(
+                if color.is_texture { Op::isTexture } else { Op::isRenderbuffer },
+                std::slice::from_ref(&color.object),
+            ))
+            .is_falsy()
+        };
+        if self.is_webgl2()
+            || color.as_ref().is_some_and(is_deleted)
+            || self.current_draw_buffers() != [COLOR_ATTACHMENT0]
+        {
+            return Err("it is deleted, and so is the colour attachment beside it".into());
+        }
+        let detach = step!(framebufferRenderbuffer(FRAMEBUFFER, COLOR_ATTACHMENT0, RENDERBUFFER, JsValue::NULL));
+        self.later(&color.map_or(detach, |color| self.attaching(color, TEXTURE_2D)))?;
+        self.later(&step!(bindFramebuffer(FRAMEBUFFER, framebuffer)))?;
+        self.attach_scratch_color(RGBA, size)
     }
 
     fn reds_after(&self, image: &Image, draw: impl FnOnce()) -> Result<Vec<u8>> {

@@ -48,6 +48,10 @@ pub fn pack(rgba: &[u8], raw: Raw, wanted: &Format) -> Vec<u8> {
         texels.for_each(|texel| packed.extend(channels.iter().map(|&channel| texel[channel])));
         return packed;
     }
+    if wanted.data_type == UNSIGNED_INT_5_9_9_9_REV {
+        texels.for_each(|texel| packed.extend(shared_exponent(texel).to_le_bytes()));
+        return packed;
+    }
     let fields = fields(wanted.data_type, channels.len(), texel_bytes);
     for texel in texels {
         let mut bits = 0;
@@ -60,6 +64,14 @@ pub fn pack(rgba: &[u8], raw: Raw, wanted: &Format) -> Vec<u8> {
     packed
 }
 
+/// Exact for any floats that came from such a texel.
+fn shared_exponent(texel: &[u8]) -> u32 {
+    let rgb = [0, 1, 2].map(|channel| f32::from_le_bytes(texel.as_chunks().0[channel]));
+    let exponent = (rgb.into_iter().fold(0.0, f32::max).to_bits() >> 23).saturating_sub(127 - 16).min(31);
+    let [red, green, blue] = rgb.map(|value| (value * f32::from_bits((127 + 24 - exponent) << 23)) as u32);
+    red | green << 9 | blue << 18 | exponent << 27
+}
+
 /// The lowest bit and the width of each channel in a little-endian texel.
 fn fields(data_type: u32, channels: usize, texel_bytes: usize) -> [(u32, u32); 4] {
     match data_type {
@@ -67,6 +79,7 @@ fn fields(data_type: u32, channels: usize, texel_bytes: usize) -> [(u32, u32); 4
         UNSIGNED_SHORT_4_4_4_4 => [(12, 4), (8, 4), (4, 4), (0, 4)],
         UNSIGNED_SHORT_5_5_5_1 => [(11, 5), (6, 5), (1, 5), (0, 1)],
         UNSIGNED_INT_2_10_10_10_REV => [(0, 10), (10, 10), (20, 10), (30, 2)],
+        UNSIGNED_INT_10F_11F_11F_REV => [(0, 11), (11, 11), (22, 10), (0, 0)],
         _ => {
             let width = (texel_bytes * 8 / channels.max(1)) as u32;
             [0, 1, 2, 3].map(|index| (index * width, width))
@@ -85,6 +98,8 @@ fn encode(texel: &[u8], channel: usize, raw: Raw, numeric: Numeric, width: u32) 
         (_, Raw::Ints) => word.cast_signed().clamp(0, most as i32).cast_unsigned(),
         (_, Raw::Uints) => word.min(most as u32),
         (Numeric::Float, _) if width == 16 => half::f16::from_f32(value).to_bits().into(),
+        // These are half floats with no sign and a shorter mantissa.
+        (Numeric::Float, _) if width < 16 => u32::from(half::f16::from_f32(value).to_bits()) >> (15 - width),
         (Numeric::Float | Numeric::DepthStencil, _) => word,
         (Numeric::Snorm, _) => ((value * ((most - 1.0) / 2.0)).round() as i32).cast_unsigned(),
         (Numeric::Srgb, Raw::Floats) if channel < 3 => (encode_srgb(value) * most).round() as u32,
@@ -110,6 +125,7 @@ mod tests {
         assert_eq!(packed(RGB10_A2, 0, [1.0, 0.0, 2.0 / 1023.0, 1.0 / 3.0]), 0x4020_03ff_u32.to_le_bytes());
         assert_eq!(packed(LUMINANCE_ALPHA, UNSIGNED_BYTE, [0.2, 0.2, 0.2, 1.0]), [51, 255]);
         assert_eq!(packed(RG8_SNORM, 0, [-1.0, 1.0, 0.0, 1.0]), [0x81, 0x7f]);
+        assert_eq!(packed(RGB9_E5, 0, [1.0, 0.5, 0.0, 1.0]), (256_u32 | 128 << 9 | 16 << 27).to_le_bytes());
         assert_eq!(packed(R16F, 0, [-2.0, 0.0, 0.0, 1.0]), 0xc000_u16.to_le_bytes());
     }
 

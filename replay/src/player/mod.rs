@@ -8,7 +8,7 @@ mod survey;
 use std::rc::Rc;
 
 use afterimage_analysis::{edit::Patches, picture::Pixels, state};
-use afterimage_format::{Capture, ObjectId, ObjectKind, constants::*};
+use afterimage_format::{Call, Capture, ObjectId, ObjectKind, constants::*};
 use afterimage_gl::{Gl, Image, Result, Surface};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
@@ -39,6 +39,10 @@ pub struct Player {
 impl Player {
     /// Runs the setup on a fresh context.
     pub fn new(source: Rc<Source>, patches: Rc<Patches>) -> Result<Self> {
+        Self::set_up(source, patches, |_, _| ())
+    }
+
+    fn set_up(source: Rc<Source>, patches: Rc<Patches>, mut after_each: impl FnMut(&mut Self, Call)) -> Result<Self> {
         let capture = source.capture.clone();
         let mut player = Self {
             canvas: Canvas::like(&capture.context)?,
@@ -54,6 +58,7 @@ impl Player {
         for position in 0..capture.setup.len() {
             if let Some(call) = capture.setup.get(position, &capture.operands) {
                 player.execute(call, capture.setup.result(position))?;
+                after_each(&mut player, call);
             }
         }
         player.readbacks.clear();

@@ -3,6 +3,7 @@
 use std::{ops::Range, rc::Rc};
 
 use afterimage_analysis::{edit::Patches, picture::Pixels, protocol::Verdict, state::Rejections};
+use afterimage_format::{api::GlEnum, model::Picture};
 use afterimage_gl::Result;
 
 use super::{Player, Source};
@@ -21,8 +22,12 @@ pub struct Survey {
 pub fn survey(source: &Rc<Source>, patches: &Rc<Patches>) -> Result<Survey> {
     let capture = &source.capture;
     let mut player = Player::new(source.clone(), patches.clone())?;
-    player.take_error();
     let (mut verdict, mut failing) = (Verdict::default(), Vec::new());
+    if player.take_error().is_some() {
+        player = Player::set_up(source.clone(), patches.clone(), |player, call| {
+            verdict.setup_errors.extend(player.take_error().map(|error| (call.op.name().into(), GlEnum(error))));
+        })?;
+    }
     for frame in &capture.frames {
         for batch in
             frame.calls.clone().step_by(BATCH_CALLS).map(|start| start..frame.calls.end.min(start + BATCH_CALLS))
@@ -35,7 +40,7 @@ pub fn survey(source: &Rc<Source>, patches: &Rc<Patches>) -> Result<Survey> {
                 "the replay's context was lost: the frame may need more memory or time than this GPU allows".into()
             );
         }
-        let compare = |picture: afterimage_format::model::Picture| -> Result<_> {
+        let compare = |picture: Picture| -> Result<_> {
             let page =
                 Pixels { width: picture.width, height: picture.height, rgba: source.bytes(picture.blob)?.to_vec() };
             Ok(player.picture()?.difference(&page))

@@ -74,7 +74,9 @@ export function everyRenderbufferFormat() {
   gl.getExtension("EXT_color_buffer_float");
   const renderable = allFormats(gl).flatMap(([internal, format, type, prefix], seed) => {
     const source = createTexture(gl);
-    gl.texImage2D(gl.TEXTURE_2D, 0, internal, 8, 8, 0, format, gl[type], texels(type, seed));
+    // Chromium uploads infinity to this format as a NaN, and a NaN's payload is not kept.
+    const data = texels(type, seed).map((value) => (internal === gl.R11F_G11F_B10F ? Math.min(value, 999) : value));
+    gl.texImage2D(gl.TEXTURE_2D, 0, internal, 8, 8, 0, format, gl[type], data);
     const copy = createFramebuffer(gl, source);
     if (internal === format || gl.checkFramebufferStatus(gl.FRAMEBUFFER) !== gl.FRAMEBUFFER_COMPLETE) return [];
     const framebuffer = createFramebuffer(gl);

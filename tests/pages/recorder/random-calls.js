@@ -33,7 +33,8 @@ export function randomCalls(seed) {
     const holder = holders.find((holder) => name in holder || `${name}OES` in holder || `${name}ANGLE` in holder);
     if (!holder) return undefined;
     const spoiled = below(args.length);
-    if (chance(0.03) && typeof args[spoiled] === "number") args[spoiled] = pick([-1, 0x1234, 0]);
+    // Not -1: as a texture's type, that crashes Chromium. It also reports a refused attribute pointer as if it were set.
+    if (chance(0.03) && name !== "vertexAttribPointer" && typeof args[spoiled] === "number") args[spoiled] = pick([-3, 0x1234, 1]);
     try {
       return (holder[name] ?? holder[`${name}OES`] ?? holder[`${name}ANGLE`]).apply(holder, args);
     } catch (error) {
@@ -212,6 +213,19 @@ export function randomCalls(seed) {
     call(setter, chance(0.1) ? pick(locations) : locations.at(-1), ...args);
   }
 
+  /** Chromium goes on using a deleted object that another one holds, at binding points that it reports as empty. */
+  function unbindAll(kind) {
+    if (kind === "buffer") {
+      call("bindVertexArray", create("vertexArray"));
+      for (const index of two ? [0, 1] : []) gl.bindBufferBase(gl.UNIFORM_BUFFER, index, null);
+    }
+    if (kind === "texture" || kind === "renderbuffer") gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    for (const unit of kind === "texture" ? [0, 1, 2] : []) {
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      unitTargets.forEach((target) => gl.bindTexture(G(target), null));
+    }
+  }
+
   const compare = () => oneOf("ALWAYS LESS LEQUAL GREATER NOTEQUAL GEQUAL");
   const factor = () => oneOf("ONE ZERO SRC_ALPHA ONE_MINUS_DST_COLOR SRC_COLOR");
   const face = () => oneOf("FRONT BACK FRONT_AND_BACK");
@@ -267,6 +281,7 @@ export function randomCalls(seed) {
     [0.2, () => call("bindAttribLocation", some("program"), below(3), pick(["a", "b"]))],
     [1.5, () => {
       const kind = pick(["buffer", "buffer", "texture", "renderbuffer", "framebuffer", "shader", "vertexArray", "sampler"]);
+      unbindAll(kind);
       call(`delete${kind[0].toUpperCase()}${kind.slice(1)}`, pick(pools[kind]?.slice(-6) ?? [null]));
     }],
     [2, () => {
