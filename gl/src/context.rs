@@ -1,6 +1,10 @@
 //! A context with the extensions that its owner enabled, callable by `Op` or through `web-sys`.
 
-use std::{cell::RefCell, collections::BTreeMap, ops::Deref};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    ops::Deref,
+};
 
 use afterimage_format::{
     Op,
@@ -32,6 +36,9 @@ pub struct Gl {
     stand_in: WebGl2RenderingContext,
     context: WebGl2RenderingContext,
     webgl2: bool,
+    /// Whether a read may leave the context unfit to go on with, and whether one has.
+    expendable: bool,
+    spoiled: Cell<bool>,
     /// Bound to their context or extension, by `Op`.
     functions: RefCell<Vec<Option<Function>>>,
     extensions: RefCell<Vec<String>>,
@@ -58,6 +65,8 @@ impl Gl {
             stand_in: Object::new().unchecked_into(),
             context: context.clone().unchecked_into(),
             webgl2: js::get(context, Op::texStorage2D.name()).is_function(),
+            expendable: false,
+            spoiled: Cell::new(false),
             functions: RefCell::new(vec![None; Op::ALL.len()]),
             extensions: RefCell::default(),
             owners_errors: Array::new(),
@@ -91,6 +100,21 @@ impl Gl {
             functions[alias as usize] = Some(bound.clone());
             functions[op as usize] = Some(bound);
         }
+    }
+
+    /// For a context that can be made again. Reads then succeed even where they cannot leave it as it was.
+    pub fn expendable(self) -> Self {
+        Self { expendable: true, ..self }
+    }
+
+    pub fn is_spoiled(&self) -> bool {
+        self.spoiled.get()
+    }
+
+    /// Fails with `refusal` unless the context is expendable.
+    pub(crate) fn spoil(&self, refusal: &str) -> Result<()> {
+        self.spoiled.set(self.expendable);
+        if self.expendable { Ok(()) } else { Err(refusal.into()) }
     }
 
     pub fn is_webgl2(&self) -> bool {

@@ -44,7 +44,7 @@ impl Borrow<'_> {
         if let Some(current) = js::object(self.parameter(CURRENT_PROGRAM)) {
             let status = |pname| self.get_program_parameter(&current, pname).is_truthy();
             if status(DELETE_STATUS) || !status(LINK_STATUS) {
-                return Err("reading it takes a draw, and the page's current program is deleted or unlinked, so it could not be made current again".into());
+                self.spoil("reading it takes a draw, after which the page's deleted or unlinked program could not be made current")?;
             }
         }
         self.plain_raster()?;

@@ -33,17 +33,33 @@ impl Gl {
     /// The reverse of [`Gl::read`]. Every sample of a multisampled pixel gets the same value.
     pub fn restore(&self, image: &Image, aspect: u32, texels: &Uint8Array) -> Result<()> {
         self.write(image, aspect, texels)?;
-        if aspect != DEPTH || texels.length() % 4 != 0 || !self.is_webgl2() {
-            return Ok(());
+        if aspect == DEPTH && self.is_webgl2() && texels.length().is_multiple_of(4) {
+            self.correct_depth(image, texels)
+        } else {
+            Ok(())
         }
-        // A float barely holds 24-bit depth, and a GPU may round it one way when reading and the other when writing.
+    }
+
+    /// A float barely holds 24-bit depth, and a GPU may round it one way when reading and another when writing. So where
+    /// a depth does not read back as it was written, its neighbours are tried.
+    fn correct_depth(&self, image: &Image, texels: &Uint8Array) -> Result<()> {
+        const STEP: f32 = 1.0 / (1 << 24) as f32;
         let floats = |bytes: &Uint8Array| Float32Array::new(&bytes.buffer()).to_vec();
-        let (wanted, got) = (floats(texels), floats(&self.read(image, DEPTH)?));
-        if wanted == got {
-            return Ok(());
+        let wanted = floats(texels);
+        let mut written = wanted.clone();
+        for steps in [1.0, -1.0, 2.0, -2.0, 0.0] {
+            let got = floats(&self.read(image, DEPTH)?);
+            if got == wanted {
+                break;
+            }
+            for ((depth, wanted), _) in
+                written.iter_mut().zip(&wanted).zip(got).filter(|((_, wanted), got)| *wanted != got)
+            {
+                *depth = wanted + steps * STEP;
+            }
+            self.write(image, DEPTH, &Uint8Array::new(&Float32Array::from(&written[..]).buffer()))?;
         }
-        let corrected: Vec<_> = wanted.iter().zip(got).map(|(wanted, got)| wanted + (wanted - got)).collect();
-        self.write(image, DEPTH, &Uint8Array::new(&Float32Array::from(&corrected[..]).buffer()))
+        Ok(())
     }
 
     fn write(&self, image: &Image, aspect: u32, texels: &Uint8Array) -> Result<()> {

@@ -90,7 +90,7 @@ impl Borrow<'_> {
         let bytes = texels.to_vec();
         let texel_bytes = color.format.texel_bytes() as usize;
         if color.multisampled && bytes[texel_bytes..] != bytes[..bytes.len() - texel_bytes] {
-            return Err("reading it would spoil the antialiased picture".into());
+            self.spoil("reading it would spoil the antialiased picture")?;
         }
         self.bind_image(FRAMEBUFFER, image)?;
         let found = probe();
