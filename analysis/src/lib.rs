@@ -1,11 +1,18 @@
 //! Pure functions of a capture and of what its replay found.
 
+pub mod buffers;
 pub mod edit;
 pub mod glsl;
+pub mod inspection;
+pub mod mesh;
 pub mod outline;
 pub mod picture;
 pub mod protocol;
 pub mod reports;
+pub mod sheet;
 pub mod source_maps;
 pub mod state;
+pub mod statistics;
+pub mod texels;
 pub mod text;
+pub mod usage;

@@ -11,7 +11,7 @@ use afterimage_format::api::GlEnum;
 use afterimage_format::{ObjectId, model::Note};
 use serde::{Deserialize, Serialize};
 
-use crate::{edit::Edit, picture::Difference, state::Surface};
+use crate::{edit::Edit, inspection::Inspection, picture::Difference, state::Surface};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -105,6 +105,7 @@ pub enum Question {
     Filmstrip {
         shots: Vec<Shot>,
     },
+    Inspect(Inspection),
 }
 
 /// The inspector keeps a worker for each, so that no question waits behind a slower kind.
@@ -127,6 +128,7 @@ impl Question {
             Self::Open | Self::Describe | Self::Picture { .. } | Self::Thumbnails { .. } | Self::Translate { .. } => {
                 Lane::Replay
             }
+            Self::Inspect(inspection) => inspection.lane(),
             _ => Lane::Reader,
         }
     }

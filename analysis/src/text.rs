@@ -184,10 +184,13 @@ pub fn bytes(count: u64) -> String {
     }
 }
 
+/// `12,000`.
+pub fn grouped(count: u64) -> String {
+    count.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
+}
+
 /// `1 draw`, `12,000 draws`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     let ending = if count == 1 {
         ""
     } else if noun.ends_with("ss") {
@@ -195,5 +198,5 @@ pub fn counted(count: usize, noun: &str) -> String {
     } else {
         "s"
     };
-    format!("{} {noun}{ending}", groups.join(","))
+    format!("{} {noun}{ending}", grouped(count as u64))
 }

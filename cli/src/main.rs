@@ -3,6 +3,7 @@
 mod capture;
 mod commands;
 mod embedded;
+mod export;
 mod files;
 mod info;
 mod open;
@@ -41,6 +42,8 @@ enum Command {
     Commands(commands::Args),
     /// Prints the full state after a command
     State(state::Args),
+    /// Saves a texture, a buffer, a mesh or a shader from a capture
+    Export(export::Args),
     /// Serves the inspector, with the captures open
     Open(open::Args),
 }
@@ -69,6 +72,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Test(args) => return test::run(&args),
         Command::Info(args) => info::run(&args)?,
         Command::Commands(args) => commands::run(&args)?,
+        Command::Export(args) => export::run(&args)?,
         Command::State(args) => state::run(&args)?,
         Command::Open(args) => open::run(&args)?,
     }

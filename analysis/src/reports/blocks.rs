@@ -38,7 +38,7 @@ pub fn section(capture: &Capture, state: &State, bound: &BoundBlock) -> Section 
     Section { subtitle, ..Section::new(format!("Block {}", bound.block.name), entries) }
 }
 
-fn members(capture: &Capture, state: &State, bound: &BoundBlock, contents: &Contents) -> Vec<Entry> {
+pub fn members(capture: &Capture, state: &State, bound: &BoundBlock, contents: &Contents) -> Vec<Entry> {
     let uniforms = state.link_in_use(capture).into_iter().flat_map(|link| &link.uniforms);
     let mut members: Vec<_> = uniforms.filter_map(|uniform| Some((uniform.layout?, &uniform.variable))).collect();
     members.retain(|(layout, _)| layout.block == bound.index);

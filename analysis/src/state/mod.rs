@@ -154,7 +154,7 @@ pub struct State {
 }
 
 impl State {
-    fn new(context: &Context) -> Self {
+    pub(crate) fn new(context: &Context) -> Self {
         let mut framebuffers = Objects::default();
         *framebuffers.edit(None) = Framebuffer::drawing_buffer();
         Self {

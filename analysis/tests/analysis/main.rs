@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod edit;
+mod geometry;
 mod glsl;
 mod nonsense;
 mod outline;
@@ -8,3 +9,5 @@ mod picture;
 mod reports;
 mod state;
 mod support;
+mod texels;
+mod usage;

@@ -3,8 +3,12 @@
 use std::rc::Rc;
 
 use afterimage_analysis::{
+    mesh::{self, Draw},
     outline::{Item, Outline, search},
     reports,
+    statistics::Statistics,
+    texels::ImageList,
+    usage::Usage,
 };
 use afterimage_format::{
     Capture, Op,
@@ -74,6 +78,30 @@ fn any_calls_are_each_listed_once_and_reported_on() {
             assert!(reports::pipeline(&mut tracker, command).is_some());
             assert!(reports::full_state(&mut tracker, command).is_some());
             assert!(reports::command(&mut tracker, command, |_| None).is_some());
+        }
+    }
+}
+
+#[test]
+fn any_calls_are_each_counted_once_and_can_be_inspected() {
+    for seed in 0..10 {
+        let capture = random_capture(seed);
+        let mut tracker = tracker(&capture);
+        let outline = Outline::new(&mut tracker);
+        let statistics = Statistics::new(&mut tracker, &outline);
+        assert_eq!(
+            (statistics.total.calls as usize, statistics.draws.len()),
+            (capture.command_count(), capture.draw_count())
+        );
+        assert_eq!(Usage::new(&mut tracker).graph(&outline).len(), outline.passes.len());
+        for at in statistics.draws.iter().map(|draw| draw.0) {
+            let state = tracker.after(at).unwrap();
+            ImageList::new(state);
+            let is_small = |draw: &Draw| draw.parts.iter().all(|part| part.count <= 16);
+            if let Some(draw) = Draw::of(capture.command(at).unwrap()).filter(is_small) {
+                let (mesh, _) = mesh::assemble(&capture, state, &draw, Some(0), &Default::default());
+                assert!(mesh.primitives().flatten().all(|row| (row as usize) < mesh.rows));
+            }
         }
     }
 }

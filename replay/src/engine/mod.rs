@@ -1,6 +1,7 @@
 //! Answers the questions of `afterimage_analysis::protocol`.
 
 mod browser;
+mod inspect;
 mod picture;
 mod session;
 
@@ -123,6 +124,7 @@ fn answer(session: &mut Session, question: &Question, file: Option<&Blob>) -> Re
         Question::Picture { at, skip, encoding } => picture::replayed(session.skipping(skip)?, *at, *encoding),
         &Question::Recorded { at } => picture::recorded(&capture, at),
         Question::Thumbnails { shots } | Question::Filmstrip { shots } => picture::thumbnails(session, shots),
+        Question::Inspect(inspection) => inspect::answer(session, inspection),
     }
 }
 

@@ -49,6 +49,9 @@ pub(super) fn thumbnails(session: &mut Session, shots: &[Shot]) -> Result<Answer
 
 /// Depth and stencil come as grey.
 fn read(player: &Player, state: &State, surface: Surface, aspect: u32) -> Result<Pixels> {
+    if let Some(pixels) = super::inspect::compressed_thumbnail(player, state, surface) {
+        return pixels;
+    }
     let image = player.image(state, surface, aspect)?;
     if aspect == COLOR {
         return player.pixels(&image);

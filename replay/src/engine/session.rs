@@ -11,7 +11,7 @@ use afterimage_analysis::{
 use afterimage_format::Capture;
 use afterimage_gl::{Fault, Result};
 
-use super::no_command;
+use super::{inspect::Kept, no_command};
 use crate::player::{self, Player, Source, Survey};
 
 pub(super) struct Session {
@@ -25,6 +25,7 @@ pub(super) struct Session {
     /// Whether the asker tells us the rejected calls, so that a picture need not wait for a survey.
     is_revised: bool,
     pub source_maps: SourceMaps,
+    pub kept: Kept,
 }
 
 impl Session {
@@ -34,8 +35,12 @@ impl Session {
 
     fn of(source: Rc<Source>) -> Self {
         let tracker = Tracker::new(source.capture.clone(), Rc::default(), Rc::default());
-        let source_maps = SourceMaps::default();
-        Self { source, edits: Vec::new(), tracker, player: None, surveyed: None, is_revised: false, source_maps }
+        let (source_maps, kept) = Default::default();
+        Self { source, edits: Vec::new(), tracker, player: None, surveyed: None, is_revised: false, source_maps, kept }
+    }
+
+    pub fn source(&self) -> &Rc<Source> {
+        &self.source
     }
 
     pub fn capture(&self) -> &Rc<Capture> {

@@ -86,12 +86,17 @@ impl Player {
         self.objects.get(&id)
     }
 
-    /// Runs the calls before position `end`. Going back, or finding the context lost or spoiled, starts again on a fresh one.
+    /// Runs the calls before position `end`. Going back, or finding the context lost, starts again on a fresh one.
     pub fn seek(&mut self, end: usize) -> Result<()> {
-        if end < self.position || self.gl().is_context_lost() || self.gl().is_spoiled() {
+        if end < self.position || self.gl().is_context_lost() {
             *self = Self::new(self.source.clone(), self.patches.clone())?;
         }
         self.advance(end)
+    }
+
+    /// Goes back to the first call and keeps the context as it is, so what follows is fit only for timing.
+    pub fn repeat(&mut self) {
+        self.position = 0;
     }
 
     fn advance(&mut self, end: usize) -> Result<()> {
