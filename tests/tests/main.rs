@@ -5,3 +5,4 @@ mod browser;
 mod cli;
 mod inspector;
 mod recorder;
+mod resources;

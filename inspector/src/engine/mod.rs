@@ -39,13 +39,20 @@ pub struct Engine {
     lanes: [RefCell<Option<Rc<Connection>>>; 3],
     /// The `Revise` that every worker must have had before its next question.
     revision: RefCell<Rc<Question>>,
+    /// Ends the background worker, unless a later answer replaces it.
+    release: RefCell<Option<Timeout>>,
 }
 
 impl Engine {
     /// Without a file, it answers only `Support`.
     pub fn new(file: Option<Blob>) -> Rc<Self> {
         let unrevised = Question::Revise { edits: Vec::new(), rejections: Vec::new() };
-        Rc::new(Self { file, lanes: Default::default(), revision: Rc::new(unrevised).into() })
+        Rc::new(Self {
+            file,
+            lanes: Default::default(),
+            revision: Rc::new(unrevised).into(),
+            release: RefCell::default(),
+        })
     }
 
     pub fn revise(&self, revision: Question) {
@@ -77,7 +84,7 @@ impl Engine {
                 let Some(engine) = engine.upgrade() else { return };
                 engine.lanes[Lane::Background as usize].borrow_mut().take_if(|it| Rc::strong_count(it) == 1);
             };
-            Timeout::new(BACKGROUND_IDLE_MS, release).forget();
+            self.release.replace(Some(Timeout::new(BACKGROUND_IDLE_MS, release)));
         }
         raw
     }

@@ -1,10 +1,15 @@
 //! The views in the middle of the workbench. Each follows the selected command.
 
+mod buffer;
 mod capture;
 mod command;
+mod mesh;
 mod pipeline;
+mod resources;
 mod shaders;
 mod state;
+mod statistics;
+mod texture;
 
 use afterimage_format::{ObjectId, ObjectKind};
 use leptos::prelude::*;
@@ -25,7 +30,17 @@ pub static VIEWS: &[View] = &[
     View { id: "pipeline", title: "Pipeline", kinds: &[], render: pipeline::view },
     View { id: "command", title: "Call", kinds: &[], render: command::view },
     View { id: "shaders", title: "Shaders", kinds: &[ObjectKind::Program, ObjectKind::Shader], render: shaders::view },
-    View { id: "state", title: "State", kinds: &ObjectKind::ALL, render: state::view },
+    View {
+        id: "textures",
+        title: "Textures",
+        kinds: &[ObjectKind::Texture, ObjectKind::Renderbuffer],
+        render: texture::view,
+    },
+    View { id: "buffers", title: "Buffers", kinds: &[ObjectKind::Buffer], render: buffer::view },
+    View { id: "mesh", title: "Mesh", kinds: &[], render: mesh::view },
+    View { id: "resources", title: "Resources", kinds: &ObjectKind::ALL, render: resources::view },
+    View { id: "statistics", title: "Statistics", kinds: &[], render: statistics::view },
+    View { id: "state", title: "State", kinds: &[], render: state::view },
     View { id: "capture", title: "File", kinds: &[], render: capture::view },
 ];
 

@@ -70,6 +70,18 @@ impl Drop for Observer {
     }
 }
 
+/// Calls `act` once the element has a size, and whenever that changes.
+pub(super) fn on_resize(node: NodeRef<Div>, act: impl Fn() + Copy + 'static) {
+    let observer = StoredValue::new_local(None);
+    Effect::new(move |_| {
+        let (node, callback) = (node.get()?, Closure::<dyn Fn()>::new(act));
+        let observing = ResizeObserver::new(callback.as_ref().unchecked_ref()).ok()?;
+        observing.observe(&node);
+        observer.set_value(Some(Observer(observing, callback)));
+        Some(())
+    });
+}
+
 fn row_pixels() -> Option<f64> {
     let style = window().get_computed_style(&document().document_element()?).ok()??;
     Some(style.get_property_value("font-size").ok()?.trim_end_matches("px").parse::<f64>().ok()? * ROW_REM)
@@ -83,14 +95,7 @@ impl VirtualList {
             Geometry { rows: rows(), row, window, scroll }
         });
         let list = Self { node: NodeRef::new(), geometry, measured, range: Memo::new(move |_| geometry.get().range()) };
-        let observer = StoredValue::new_local(None);
-        Effect::new(move |_| {
-            let (node, callback) = (list.node.get()?, Closure::<dyn Fn()>::new(move || list.measure()));
-            let observing = ResizeObserver::new(callback.as_ref().unchecked_ref()).ok()?;
-            observing.observe(&node);
-            observer.set_value(Some(Observer(observing, callback)));
-            Some(())
-        });
+        on_resize(list.node, move || list.measure());
         list
     }
 

@@ -2,7 +2,7 @@ use afterimage_tests::Result;
 
 use super::ui::Ui;
 
-fn violations(ui: &Ui) -> Result<Vec<String>> {
+pub fn violations(ui: &Ui) -> Result<Vec<String>> {
     ui.settle()?;
     Ok(ui.eval(
         "(async () => {

@@ -1,8 +1,8 @@
-mod accessibility;
+pub mod accessibility;
 mod commands;
 mod large;
 mod pipeline;
 mod shaders;
 mod shell;
-mod ui;
+pub mod ui;
 mod users_path;
