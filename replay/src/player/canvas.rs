@@ -31,7 +31,7 @@ impl Canvas {
                 context.webgl
             ))
         };
-        Ok(Self { gl: Gl::new(&made.ok_or_else(missing)?.into()), element })
+        Ok(Self { gl: Gl::new(&made.ok_or_else(missing)?.into()).expendable(), element })
     }
 
     pub fn enable(&self, name: &str) {

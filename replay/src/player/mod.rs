@@ -86,9 +86,9 @@ impl Player {
         self.objects.get(&id)
     }
 
-    /// Runs the calls before position `end`. Going back, or finding the context lost, starts again on a fresh one.
+    /// Runs the calls before position `end`. Going back, or finding the context lost or spoiled, starts again on a fresh one.
     pub fn seek(&mut self, end: usize) -> Result<()> {
-        if end < self.position || self.gl().is_context_lost() {
+        if end < self.position || self.gl().is_context_lost() || self.gl().is_spoiled() {
             *self = Self::new(self.source.clone(), self.patches.clone())?;
         }
         self.advance(end)

@@ -33,8 +33,10 @@ export function randomCalls(seed) {
     const holder = holders.find((holder) => name in holder || `${name}OES` in holder || `${name}ANGLE` in holder);
     if (!holder) return undefined;
     const spoiled = below(args.length);
-    // Not -1: as a texture's type, that crashes Chromium. It also reports a refused attribute pointer as if it were set.
-    if (chance(0.03) && name !== "vertexAttribPointer" && typeof args[spoiled] === "number") args[spoiled] = pick([-3, 0x1234, 1]);
+    // Chromium crashes on -1 as a texture's type, and reports a refused attribute pointer as if it were set. A draw that
+    // reads past its buffers may give anything.
+    const wrong = name.startsWith("draw") ? [-3] : [-3, 0x1234, 1];
+    if (chance(0.03) && !/^(vertexAttribPointer|bufferData)/.test(name) && typeof args[spoiled] === "number") args[spoiled] = pick(wrong);
     try {
       return (holder[name] ?? holder[`${name}OES`] ?? holder[`${name}ANGLE`]).apply(holder, args);
     } catch (error) {
@@ -287,7 +289,7 @@ export function randomCalls(seed) {
     [2, () => {
       const target = oneOf(bufferTargets);
       call("bindBuffer", target, vertexBuffer());
-      if (chance(0.3)) call("bufferData", target, vertexData(), gl.STREAM_DRAW, ...(two ? [below(3) * 40] : []));
+      if (chance(0.3)) call("bufferData", target, vertexData(), gl.STREAM_DRAW, ...(two ? [pick([0, 4, 80])] : []));
       else call("bufferSubData", target, pick([0, 64]), vertexData().subarray(pick([0, 32])));
     }],
     [2, () => {
