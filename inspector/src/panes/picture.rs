@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use crate::{
     engine::use_answer,
     model::{Bench, Step},
+    views,
     widgets::{Bitmap, Icon, bitmap, checkbox, failure, icon, icon_button, loading},
 };
 
@@ -50,6 +51,7 @@ pub fn pane(bench: Bench) -> AnyView {
             class:magnified=move || picture.get().is_some_and(|it| it.width.max(it.height) <= MAGNIFIED_PIXELS)
             style=move || picture.get().map(|it| format!("--shape: {} / {}", it.width, it.height))
             aria-busy=move || picture.is_pending().to_string()
+            on:click=move |_| bench.app.router.go(views::opening_target)
         >
             {canvas} {instead}
         </div>

@@ -11,7 +11,8 @@ mod state;
 mod statistics;
 mod texture;
 
-use afterimage_format::{ObjectId, ObjectKind};
+use afterimage_analysis::state::Surface;
+use afterimage_format::{ObjectId, ObjectKind, api::state::image_targets, constants::TEXTURE_CUBE_MAP};
 use leptos::prelude::*;
 
 use crate::model::{Bench, Route};
@@ -54,6 +55,22 @@ pub fn index_in(route: &Route) -> usize {
 pub fn opening(route: Route, object: ObjectId) -> Route {
     let view = VIEWS.iter().find(|view| view.kinds.contains(&object.kind)).unwrap_or(&VIEWS[0]);
     Bench::showing(route, view.id).with("object", object)
+}
+
+/// The route that shows the selected command's target at full size.
+pub fn opening_target(route: Route) -> Route {
+    Bench::showing(route, "textures")
+}
+
+/// The route that shows one aspect of a surface at full size.
+fn opening_surface(route: Route, Surface { object, target, level, layer }: Surface, aspect: u32) -> Route {
+    let object = object.map_or("canvas".into(), |object| object.to_string());
+    let route =
+        opening_target(route).with("object", object).with("aspect", aspect).with("level", level).with("layer", layer);
+    match image_targets(TEXTURE_CUBE_MAP).position(|face| face == target) {
+        Some(face) => route.with("face", face),
+        None => route,
+    }
 }
 
 /// The usual shape of a view: a row of controls over content that scrolls.

@@ -48,8 +48,5 @@ fn thumbnail(latest: Latest, surface: Surface, aspect: u32) -> AnyView {
         let (shots, thumbnails) = latest.as_ref()?;
         thumbnails.draw(shots.iter().position(|shot| (shot.surface, shot.aspect) == (surface, aspect))?, canvas)
     });
-    match surface.object {
-        Some(object) => link("thumbnail", name, canvas, move |route| super::opening(route, object)),
-        None => view! { <span class="thumbnail">{canvas}</span> }.into_any(),
-    }
+    link("thumbnail", name, canvas, move |route| super::opening_surface(route, surface, aspect))
 }

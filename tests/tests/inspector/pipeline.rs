@@ -40,6 +40,13 @@ fn a_draw_shows_its_values_their_setters_and_what_changed() -> Result<()> {
     ui.wait_for("copied.startsWith('#9 drawArrays(') && copied.includes('tint vec4: 1, 0, 0, 1  (set by #8)')")?;
 
     ui.select(14)?;
+    ui.settle()?;
+    ui.click(&format!(".pictured:has({}) .thumbnail", entry("Depth").replace("#view ", "")))?;
+    ui.expect("#tab-textures[aria-selected=true]")?;
+    ui.wait_for(
+        "[...document.querySelectorAll('#view select')].some(it => /depth/i.test(it.selectedOptions[0]?.text))",
+    )?;
+
     ui.activate("State")?;
     ui.click("#view-search")?;
     ui.type_text("depth_func")?;
