@@ -7,13 +7,14 @@ use afterimage_analysis::{
 use afterimage_format::{
     ObjectId,
     api::{
+        Owner,
         state::TEXTURE_PARAMETERS,
         texel::{Format, Numeric},
         transfer::ViewType,
     },
     constants::*,
 };
-use afterimage_gl::{Gl, Result, Step, js, step};
+use afterimage_gl::{Fault, Gl, Result, Step, js, step};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
 use web_sys::WebGlProgram;
@@ -22,6 +23,8 @@ use crate::{
     engine::inspect::{Session, buffers, texels::read_surface},
     player::Canvas,
 };
+
+const FLOAT_FILTERING: &str = "OES_texture_float_linear";
 
 pub fn set_uniforms(gl: &Gl, program: &WebGlProgram, state: &State) -> Result<()> {
     if let Some(&[near, far]) = state.settings.get(DEPTH_RANGE).as_ref().map(|range| &range.value[..]) {
@@ -65,7 +68,7 @@ pub fn bind_textures(
     state: &State,
 ) -> Result<()> {
     let gl = &canvas.gl;
-    canvas.enable("OES_texture_float_linear");
+    canvas.enable(FLOAT_FILTERING);
     for sampled in state.sampled().iter().filter(|it| gl.get_uniform_location(program, &it.name).is_some()) {
         let Some(id) = sampled.texture.value else { continue };
         gl.active_texture(TEXTURE0 + sampled.unit.value);
@@ -74,26 +77,41 @@ pub fn bind_textures(
             let value = state.parameters_for(sampled, known.pname).get(known.pname).value;
             gl.tex_parameterf(sampled.target, known.pname, value as f32);
         }
-        if is_filterable(state, sampled, id) {
+        if !is_nearest(state, sampled) && !gl.has_extension(FLOAT_FILTERING) {
+            return Err(Fault(format!("it filters {id}, whose copy here needs {FLOAT_FILTERING}")));
+        }
+        if page_can_sample(state, sampled, id) {
             copy_images(gl, session, at, state, sampled, id)?;
         }
     }
     Ok(())
 }
 
-/// Floats that the page's context may not filter sample as black there, so they must here.
-fn is_filterable(state: &State, sampled: &Sampled, id: ObjectId) -> bool {
-    let filter = |pname| state.parameters_for(sampled, pname).get(pname).value as u32;
-    let is_nearest = [TEXTURE_MIN_FILTER, TEXTURE_MAG_FILTER]
-        .map(filter)
-        .iter()
-        .all(|it| matches!(*it, NEAREST | NEAREST_MIPMAP_NEAREST));
-    let needed = match state.base_surface(id).and_then(|(_, image)| image.format()) {
-        Some(Format { numeric: Numeric::Float, data_type: FLOAT, .. }) => "OES_texture_float_linear",
-        Some(Format { data_type: HALF_FLOAT_OES, .. }) => "OES_texture_half_float_linear",
-        _ => return true,
+fn parameter(state: &State, sampled: &Sampled, pname: u32) -> u32 {
+    state.parameters_for(sampled, pname).get(pname).value as u32
+}
+
+fn is_nearest(state: &State, sampled: &Sampled) -> bool {
+    let filters = [TEXTURE_MIN_FILTER, TEXTURE_MAG_FILTER].map(|pname| parameter(state, sampled, pname));
+    filters.iter().all(|&filter| matches!(filter, NEAREST | NEAREST_MIPMAP_NEAREST))
+}
+
+fn uses_mipmaps(state: &State, sampled: &Sampled) -> bool {
+    !matches!(parameter(state, sampled, TEXTURE_MIN_FILTER), NEAREST | LINEAR)
+}
+
+/// This context can sample more than the page's. What was black there must be black here.
+fn page_can_sample(state: &State, sampled: &Sampled, id: ObjectId) -> bool {
+    let Some((_, image)) = state.base_surface(id) else { return false };
+    let wraps = [TEXTURE_WRAP_S, TEXTURE_WRAP_T].iter().any(|&pname| parameter(state, sampled, pname) != CLAMP_TO_EDGE);
+    let needs_power_of_two = state.context.webgl == 1 && (wraps || uses_mipmaps(state, sampled));
+    let filtering = match image.format() {
+        Some(Format { numeric: Numeric::Float, data_type: FLOAT, .. }) => Owner::Extension(FLOAT_FILTERING),
+        Some(Format { data_type: HALF_FLOAT_OES, .. }) => Owner::Extension("OES_texture_half_float_linear"),
+        _ => Owner::WebGl1,
     };
-    is_nearest || state.has(afterimage_format::api::Owner::Extension(needed))
+    (is_nearest(state, sampled) || state.has(filtering))
+        && (!needs_power_of_two || image.size.iter().all(|extent| extent.is_power_of_two()))
 }
 
 /// Every format arrives as 32-bit channels that hold what a shader would sample.
@@ -106,9 +124,7 @@ fn copy_images(
     id: ObjectId,
 ) -> Result<()> {
     let Some(texture) = state.textures.get(id) else { return Ok(()) };
-    let filter = state.parameters_for(sampled, TEXTURE_MIN_FILTER).get(TEXTURE_MIN_FILTER).value as u32;
-    let is_reached =
-        |level| level == texture.base_level() || !matches!(filter, NEAREST | LINEAR) || state.context.webgl == 2;
+    let is_reached = |level| level == texture.base_level() || uses_mipmaps(state, sampled) || state.context.webgl == 2;
     for (&(target, level), image) in texture.images.iter().filter(|((_, level), _)| is_reached(*level)) {
         let [width, height, depth] = image.value.size;
         let aspect = image.value.format().map_or(COLOR, |format| format.aspects()[0]);
