@@ -1,5 +1,6 @@
 //! The views of textures, buffers, meshes, resources and statistics, and the export of the same.
 
+mod engine;
 mod export;
 mod geometry;
 mod overview;
