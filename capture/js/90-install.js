@@ -4,7 +4,7 @@
  * Tells the recorder around something that may clear a canvas.
  * @param {Native} native
  * @param {boolean} transfers
- * @param {any} canvas
+ * @param {any} canvas or its context
  * @param {IArguments} args
  */
 function changeCanvas(native, transfers, canvas, args) {
@@ -52,16 +52,23 @@ function hookCanvas(prototype) {
       return offscreen;
     },
   }));
-  for (const name of ["width", "height"]) {
-    const native = Object.getOwnPropertyDescriptor(prototype, name)?.set;
-    if (!native) continue;
-    const wrapper = {
-      set [name](/** @type {unknown} */ _size) {
-        changeCanvas(native, false, this, arguments);
-      },
-    };
-    Object.defineProperty(prototype, name, { set: Object.getOwnPropertyDescriptor(wrapper, name)?.set });
-  }
+  hookClearingSetter(prototype, "width");
+  hookClearingSetter(prototype, "height");
+}
+
+/**
+ * @param {object} prototype
+ * @param {string} name
+ */
+function hookClearingSetter(prototype, name) {
+  const native = Object.getOwnPropertyDescriptor(prototype, name)?.set;
+  if (!native) return;
+  const wrapper = {
+    set [name](/** @type {unknown} */ _value) {
+      changeCanvas(native, false, this, arguments);
+    },
+  };
+  Object.defineProperty(prototype, name, { set: Object.getOwnPropertyDescriptor(wrapper, name)?.set });
 }
 
 /**
@@ -100,7 +107,9 @@ function hookWorkerAnimation() {
 function install() {
   const realm = /** @type {any} */ (globalThis);
   for (const name of ["WebGLRenderingContext", "WebGL2RenderingContext"]) {
-    if (realm[name]) installHooks(realm[name].prototype, Hooks.table[name]);
+    if (!realm[name]) continue;
+    installHooks(realm[name].prototype, Hooks.table[name]);
+    hookClearingSetter(realm[name].prototype, "drawingBufferColorSpace");
   }
   for (const kind of [realm.HTMLCanvasElement, realm.OffscreenCanvas]) if (kind) hookCanvas(kind.prototype);
   noticeCalls(realm.GPU?.prototype, "requestAdapter", () => (usesWebGpu = true));

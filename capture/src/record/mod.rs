@@ -7,6 +7,7 @@ mod canvas;
 mod contents;
 mod describe;
 mod encode;
+mod feedback;
 mod objects;
 mod programs;
 mod results;
@@ -75,6 +76,8 @@ pub struct Recording {
     /// The unsaved parts of the bound draw framebuffer; `None` until looked for.
     targets: Option<targets::Bound>,
     canvas: canvas::Canvas,
+    /// The feedback objects that were active at the start, and still are.
+    feedback_from_before: Vec<Key>,
     /// The words of the call in progress.
     words: Vec<f64>,
 
@@ -109,6 +112,7 @@ impl Recording {
             overwriting: Vec::new(),
             targets: None,
             canvas: canvas::Canvas::new(&cx.gl),
+            feedback_from_before: Vec::new(),
             words: Vec::new(),
             reads: 0,
             draws: 0,
@@ -200,7 +204,7 @@ impl Recording {
         if stack.is_object() {
             self.stacks.of_calls.push((position, stack));
         }
-        Ok(())
+        if call.op == Op::endTransformFeedback { self.after_feedback_ends(cx) } else { Ok(()) }
     }
 
     pub fn mark(&mut self, op: Op, text: Option<&str>) -> Result<()> {

@@ -64,23 +64,6 @@ impl Recording {
         Ok(())
     }
 
-    pub(super) fn snapshot_active_feedback(&mut self, cx: &Context, key: Key, handle: &JsValue) -> Result<()> {
-        let Some(feedback) = cx.tracker.feedback.get(&key) else { return Ok(()) };
-        let program = cx.tracker.objects.get(&feedback.program).map_or(JsValue::NULL, Object::get);
-        let steps = [
-            step!(bindTransformFeedback(TRANSFORM_FEEDBACK, handle)),
-            step!(useProgram(program)),
-            step!(beginTransformFeedback(feedback.mode)),
-            step!(pauseTransformFeedback()),
-        ];
-        let calls = self.encode_steps(cx, steps)?;
-        self.setup.feedback.append(&calls);
-        let message =
-            "transform feedback was active when the capture began, so the replay writes from the start of its buffers";
-        self.note(cx.tracker.objects.get(&key).map(|object| object.id), message.into());
-        Ok(())
-    }
-
     fn snapshot_buffer(&mut self, cx: &Context, key: Key, id: ObjectId, first_target: u32) -> Result<()> {
         let target = upload_target(first_target);
         self.bind_in_setup(target, Some(id));

@@ -497,6 +497,8 @@ functions! {
         Upload restoreRenderbuffer(renderbuffer: Renderbuffer, aspect: Enum, internalformat: Enum, width: Int,
             height: Int, data: View);
         Upload restoreDrawingBuffer(aspect: Enum, internalformat: Enum, width: Int, height: Int, data: View);
+        // Follows the end of transform feedback that began before the capture, with what it left in a buffer.
+        Upload restoreBuffer(buffer: Buffer, data: View);
         Marker pushGroup(name: Text);
         Marker popGroup();
         Marker log(message: Text);

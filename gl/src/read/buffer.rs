@@ -1,4 +1,4 @@
-//! Reads and copies buffers, which only WebGL 2 can do.
+//! Reads, copies and refills buffers, which only WebGL 2 can do.
 
 use afterimage_format::{ObjectKind, constants::*};
 use js_sys::Uint8Array;
@@ -9,7 +9,7 @@ use crate::{Borrow, Gl, Result, js, step};
 
 impl Gl {
     pub fn read_buffer_bytes(&self, buffer: &WebGlBuffer, offset: u64, size: u64) -> Result<Uint8Array> {
-        self.reading_buffers(|borrow| borrow.buffer_bytes(buffer, offset, size))
+        self.using_buffers(|borrow| borrow.buffer_bytes(buffer, offset, size))
     }
 
     /// Reads whole buffers of one type, index or other, into one array, end to end. Each read waits for the GPU, so they
@@ -18,10 +18,17 @@ impl Gl {
         if let &[(only, size)] = buffers {
             return self.read_buffer_bytes(only, 0, size);
         }
-        self.reading_buffers(|borrow| {
+        self.using_buffers(|borrow| {
             let gathered = borrow.scratch(ObjectKind::Buffer)?;
             let size = borrow.gather(buffers, &gathered, holds_indices)?;
             borrow.buffer_bytes(&gathered, 0, size)
+        })
+    }
+
+    pub fn restore_buffer(&self, buffer: &WebGlBuffer, bytes: &Uint8Array) -> Result<()> {
+        self.using_buffers(|borrow| {
+            borrow.set(step!(bindBuffer(COPY_WRITE_BUFFER, buffer)))?;
+            borrow.run(&step!(bufferSubData(COPY_WRITE_BUFFER, 0, bytes))).map(drop)
         })
     }
 
@@ -34,7 +41,7 @@ impl Gl {
         borrow.gather(&[(buffer, size)], &copy, holds_indices).map(|_| copy)
     }
 
-    fn reading_buffers<T>(&self, read: impl FnOnce(&Borrow) -> Result<T>) -> Result<T> {
+    fn using_buffers<T>(&self, read: impl FnOnce(&Borrow) -> Result<T>) -> Result<T> {
         let borrow = self.borrow();
         borrow.shield_errors();
         borrow.pause_feedback()?;

@@ -35,7 +35,9 @@ impl Player {
                 self.canvas.element.set_height(call.uint("height").unwrap_or(0));
             }
             (_, Op::present) => self.attempt(self.gl().clear_drawing_buffer()),
-            (_, Op::restoreTexture | Op::restoreRenderbuffer | Op::restoreDrawingBuffer) => self.restore(call)?,
+            (_, Op::restoreTexture | Op::restoreRenderbuffer | Op::restoreDrawingBuffer | Op::restoreBuffer) => {
+                self.restore(call)?
+            }
             (_, Op::linkProgram) => self.link(call, result)?,
             (Effect::Upload, _) if let Some(Data::Image(image)) = call.data() => self.upload_image(call, image)?,
             _ => self.call(call, result)?,
@@ -152,6 +154,10 @@ impl Player {
         let Some(texels) = call.data().and_then(Data::blob).map(|blob| self.source.bytes(blob)).transpose()? else {
             return Ok(());
         };
+        if let Some(buffer) = call.object(ObjectKind::Buffer).and_then(|id| self.objects.get(&id)) {
+            self.attempt(self.gl().restore_buffer(buffer.unchecked_ref(), &texels));
+            return Ok(());
+        }
         let image = self.restored_image(call).ok_or("the image does not exist".into());
         self.attempt(image.and_then(|image| self.gl().restore(&image, call.uint("aspect").unwrap_or(COLOR), &texels)));
         Ok(())

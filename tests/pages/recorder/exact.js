@@ -199,6 +199,37 @@ export function buffersDeletedLongAgo() {
   });
 }
 
+/** Feedback has written some points when the capture begins, and writes more before the frame draws them all. */
+function feedbackUnderWay(paused) {
+  const gl = context();
+  const scatter = lib.createProgram(gl, "uniform float seed; out vec2 place; void main() { place = sin(seed + float(gl_VertexID) * vec2(3, 7)); }", "void main() {}",
+    (program) => gl.transformFeedbackVaryings(program, ["place"], gl.INTERLEAVED_ATTRIBS));
+  const dots = lib.createProgram(gl, "in vec2 position; void main() { gl_PointSize = 2.0; gl_Position = vec4(position, 0, 1); }", "out vec4 color; void main() { color = vec4(1); }");
+  const points = lib.createBuffer(gl, gl.TRANSFORM_FEEDBACK_BUFFER, 160);
+  const write = (seed) => [gl.uniform1f(gl.getUniformLocation(scatter, "seed"), seed), gl.drawArrays(gl.POINTS, 0, 10)];
+  if (paused) gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, gl.createTransformFeedback());
+  gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, points);
+  gl.useProgram(scatter);
+  gl.enable(gl.RASTERIZER_DISCARD);
+  gl.beginTransformFeedback(gl.POINTS);
+  write(1);
+  if (paused) gl.pauseTransformFeedback();
+  return record(gl, () => {
+    if (paused) gl.resumeTransformFeedback();
+    write(2);
+    gl.endTransformFeedback();
+    gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, null);
+    gl.disable(gl.RASTERIZER_DISCARD);
+    gl.useProgram(dots);
+    lib.pointAttribute(gl, 0, 2, points);
+    gl.drawArrays(gl.POINTS, 0, 20);
+    assert([gl.getError(), readPixels(gl, 32).includes(255)], [0, true]);
+  });
+}
+
+export const feedbackRunning = () => feedbackUnderWay(false);
+export const feedbackPaused = () => feedbackUnderWay(true);
+
 export function floatDrawingBuffer() {
   const gl = context();
   gl.getExtension("EXT_color_buffer_float");
@@ -229,6 +260,9 @@ export async function resizedThereAndBack() {
     gl.canvas.width = 5;
     gl.canvas.width = 32;
     fill(gl, [16, 16, 8, 8], [0, 1, 0, 1]);
+    readPixels(gl, 32);
+    gl.drawingBufferColorSpace = "display-p3";
+    fill(gl, [0, 16, 8, 8], [0, 0, 1, 1]);
   });
 }
 
