@@ -84,8 +84,8 @@ impl Pixels {
 /// The order of these operations is Chromium's, so that halves round as in `toDataURL()`.
 fn unpremultiply(pixel: &mut [u8]) {
     let unit = |byte: u8| f32::from(byte) * (1.0 / 255.0);
-    let scale = if pixel[3] == 0 { 0.0 } else { 1.0 / unit(pixel[3]) };
+    let alpha = unit(pixel[3]);
     for channel in &mut pixel[..3] {
-        *channel = (unit(*channel) * scale * 255.0).round_ties_even() as u8;
+        *channel = if alpha == 0.0 { 0 } else { (unit(*channel) / alpha * 255.0 + 0.5) as u8 };
     }
 }

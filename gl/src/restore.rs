@@ -47,7 +47,7 @@ impl Gl {
         let floats = |bytes: &Uint8Array| Float32Array::new(&bytes.buffer()).to_vec();
         let wanted = floats(texels);
         let mut written = wanted.clone();
-        for steps in [1.0, -1.0, 2.0, -2.0, 0.0] {
+        for steps in [-0.5, 0.5, -1.0, 1.0, 0.0] {
             let got = floats(&self.read(image, DEPTH)?);
             if got == wanted {
                 break;

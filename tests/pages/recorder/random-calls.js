@@ -335,7 +335,8 @@ export function randomCalls(seed) {
         call("beginTransformFeedback", gl.POINTS);
         call("drawArrays", gl.POINTS, 0, 8);
         call("endTransformFeedback");
-        if (chance(0.9)) call("bindBufferBase", gl.TRANSFORM_FEEDBACK_BUFFER, 0, null);
+        // Whether Chromium refuses to draw from a buffer that is still bound here depends on what it has cached.
+        gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, null);
       }],
     ] : []),
   ];
