@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Value, json};
 
 use crate::{
-    Error, Realm, RealmKind, Result, Viewport,
+    Error, Launch, Realm, RealmKind, Result, Viewport,
     connection::{CALL_LIMIT, Connection, text},
     driver::{Browser, Tab, keep_error},
     input::Input,
@@ -50,16 +50,20 @@ impl Events {
 }
 
 impl Firefox {
-    pub fn connect(address: &str) -> Result<Self> {
+    pub fn connect(address: &str, launch: &Launch) -> Result<Self> {
         let events = Arc::new(Mutex::new(Events::default()));
         let shared = Arc::clone(&events);
         let connection = Connection::open(&format!("{address}/session"), move |_, event| {
             lock(&shared).handle(text(&event["method"]), &event["params"]);
         })?;
         let browser = Self { connection, events };
-        let capabilities = json!({ "alwaysMatch": { "unhandledPromptBehavior": { "default": "accept" } } });
+        let prompts = if launch.visible { "ignore" } else { "accept" };
+        let capabilities = json!({ "alwaysMatch": { "unhandledPromptBehavior": { "default": prompts } } });
         browser.call("session.new", json!({ "capabilities": capabilities }))?;
         browser.call("session.subscribe", json!({ "events": ["log.entryAdded"] }))?;
+        if let Some(folder) = &launch.extension {
+            browser.call("webExtension.install", json!({ "extensionData": { "type": "path", "path": folder } }))?;
+        }
         Ok(browser)
     }
 
@@ -71,7 +75,17 @@ impl Firefox {
 impl Browser for Firefox {
     fn new_tab(&self) -> Result<Box<dyn Tab>> {
         let created = self.call("browsingContext.create", json!({ "type": "window" }))?;
-        Ok(Box::new(FirefoxTab { browser: self.clone(), context: text(&created["context"]).into() }))
+        self.adopt_tab(text(&created["context"]).into())
+    }
+
+    fn tabs(&self) -> Result<Vec<(String, String)>> {
+        let tree = self.call("browsingContext.getTree", json!({ "maxDepth": 0 }))?;
+        let tabs = tree["contexts"].as_array().into_iter().flatten();
+        Ok(tabs.map(|tab| (text(&tab["context"]).into(), text(&tab["url"]).into())).collect())
+    }
+
+    fn adopt_tab(&self, context: String) -> Result<Box<dyn Tab>> {
+        Ok(Box::new(FirefoxTab { browser: self.clone(), context }))
     }
 }
 

@@ -51,6 +51,9 @@ pub fn keep_error(errors: &mut Vec<String>, error: String) {
 
 pub trait Browser: Send + Sync {
     fn new_tab(&self) -> Result<Box<dyn Tab>>;
+    /// Each one's id and address.
+    fn tabs(&self) -> Result<Vec<(String, String)>>;
+    fn adopt_tab(&self, id: String) -> Result<Box<dyn Tab>>;
 }
 
 /// Closes when dropped.

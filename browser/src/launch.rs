@@ -1,4 +1,4 @@
-//! Command lines and profiles for headless browsers.
+//! Command lines and profiles for browsers.
 
 use std::{
     env, fs,
@@ -23,6 +23,18 @@ pub enum Renderer {
     Mesa,
 }
 
+/// How to start a browser.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    pub renderer: Renderer,
+    /// For a person to use: it has windows and sound, and leaves its dialogs to them.
+    pub visible: bool,
+    /// Where downloads go, in place of the throwaway profile.
+    pub downloads: Option<PathBuf>,
+    /// An unpacked extension. Firefox grants it every site that it asks for, without a prompt.
+    pub extension: Option<PathBuf>,
+}
+
 /// Fields drop in order: the processes end before their profile goes.
 pub struct Running {
     pub address: String,
@@ -33,7 +45,6 @@ pub struct Running {
 }
 
 const CHROMIUM_FLAGS: &[&str] = &[
-    "--headless=new",
     "--remote-debugging-port=0",
     "--no-startup-window",
     "--no-first-run",
@@ -58,33 +69,36 @@ const CHROMIUM_FLAGS: &[&str] = &[
     "--disable-domain-blocking-for-3d-apis",
     // Containers give /dev/shm too little room for large textures.
     "--disable-dev-shm-usage",
+    "--enable-unsafe-swiftshader",
+];
+const HEADLESS_FLAGS: &[&str] = &[
+    "--headless=new",
     "--autoplay-policy=no-user-gesture-required",
     "--mute-audio",
     "--hide-scrollbars",
     "--force-color-profile=srgb",
-    "--enable-unsafe-swiftshader",
 ];
 
-pub fn start(executable: &Executable, renderer: Renderer) -> Result<Running> {
+pub fn start(executable: &Executable, launch: &Launch) -> Result<Running> {
     let (profile, profile_cleanup) = Cleanup::guard(|| {
         let profile = tempfile::Builder::new().prefix("afterimage-").tempdir()?;
         Ok((profile.path().to_owned(), move || remove_chromium_socket(profile.path())))
     })?;
-    let downloads = profile.join("downloads");
-    fs::create_dir(&downloads)?;
+    let downloads = launch.downloads.clone().unwrap_or_else(|| profile.join("downloads"));
+    fs::create_dir_all(&downloads)?;
 
     let mut command = Command::new(&executable.path);
     // Browsers keep some files beside their default profile, whichever one they use.
     command.env("XDG_CONFIG_HOME", profile.join("config"));
-    if renderer != Renderer::Gpu {
+    if launch.renderer != Renderer::Gpu {
         command.env("LIBGL_ALWAYS_SOFTWARE", "1");
     }
     let mut display = None;
     match executable.family {
-        Family::Chromium => configure_chromium(&mut command, &profile, renderer),
+        Family::Chromium => configure_chromium(&mut command, &profile, launch),
         Family::Firefox => {
-            configure_firefox(&mut command, &profile, &downloads)?;
-            display = provide_display(&mut command, &profile)?;
+            configure_firefox(&mut command, &profile, &downloads, launch)?;
+            display = if launch.visible { None } else { provide_display(&mut command, &profile)? };
         }
     }
     let (browser, address) =
@@ -93,14 +107,16 @@ pub fn start(executable: &Executable, renderer: Renderer) -> Result<Running> {
     Ok(Running { address, downloads, _browser: browser, _display: display, _profile: profile_cleanup })
 }
 
-fn configure_chromium(command: &mut Command, profile: &Path, renderer: Renderer) {
+fn configure_chromium(command: &mut Command, profile: &Path, launch: &Launch) {
     command.args(CHROMIUM_FLAGS).arg(format!("--user-data-dir={}", profile.display()));
     command.env("BREAKPAD_DUMP_LOCATION", profile.join("crashes"));
-    if renderer == Renderer::SwiftShader {
+    command.args(if launch.visible { &[] } else { HEADLESS_FLAGS });
+    command.args(launch.extension.iter().map(|folder| format!("--load-extension={}", folder.display())));
+    if launch.renderer == Renderer::SwiftShader {
         command.arg("--use-angle=swiftshader");
     } else {
         command.args(["--enable-gpu", "--ignore-gpu-blocklist"]);
-        if cfg!(target_os = "linux") {
+        if cfg!(target_os = "linux") && !launch.visible {
             // EGL reaches the driver without a display.
             command.args(["--use-gl=angle", "--use-angle=gl-egl"]);
         }
@@ -120,7 +136,7 @@ fn remove_chromium_socket(profile: &Path) {
     let _ = socket.parent().map(fs::remove_dir);
 }
 
-fn configure_firefox(command: &mut Command, profile: &Path, downloads: &Path) -> Result<()> {
+fn configure_firefox(command: &mut Command, profile: &Path, downloads: &Path, launch: &Launch) -> Result<()> {
     let preferences = [
         ("webgl.force-enabled", json!(true)),
         // Captures name the real renderer, not a generic stand-in.
@@ -129,10 +145,14 @@ fn configure_firefox(command: &mut Command, profile: &Path, downloads: &Path) ->
         ("browser.download.folderList", json!(2)),
         ("browser.download.dir", json!(downloads.to_string_lossy())),
         ("browser.download.alwaysOpenPanel", json!(false)),
+        ("extensions.webextOptionalPermissionPrompts", json!(launch.extension.is_none())),
     ];
     let lines = preferences.map(|(name, value)| format!("user_pref(\"{name}\", {value});\n"));
     fs::write(profile.join("user.js"), lines.concat())?;
-    command.args(["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]).arg(profile);
+    command.args((!launch.visible).then_some("--headless"));
+    // Without this, an extension's own pages cannot be driven.
+    command.args(launch.extension.is_some().then_some("--remote-allow-system-access"));
+    command.args(["--no-remote", "--remote-debugging-port=0", "--profile"]).arg(profile);
     command.env("MOZ_CRASHREPORTER_DISABLE", "1").env("TMPDIR", profile);
     Ok(())
 }

@@ -41,17 +41,21 @@ fn hooks(is_owner: impl Fn(Owner) -> bool, webgl1: bool) -> String {
         let watched = match overloads[0].watch() {
             Watch::Always => "true".into(),
             Watch::InWebGl1 if webgl1 => "true".into(),
-            Watch::Never | Watch::InWebGl1 => "recording".into(),
-            Watch::WithIndexedBlending => "recording||indexedBlending".into(),
+            Watch::Never | Watch::InWebGl1 => "watching".into(),
+            Watch::WithIndexedBlending => "watching||indexedBlending".into(),
             Watch::FirstUse(index) => {
                 let object = ["a", "b", "c"][index];
-                format!(r#"recording||typeof {object}=="object"&&{object}&&#fresh in {object}&&{object}.#fresh"#)
+                format!(r#"watching||typeof {object}=="object"&&{object}&&#fresh in {object}&&{object}.#fresh"#)
             }
         };
         let params = if let Watch::FirstUse(index) = overloads[0].watch() { &"a,b,c"[..=index * 2] } else { "" };
+        let meter = match overloads[0] {
+            op if op.writes_targets() => format!("metering&&meter(this,{});", u8::from(op.is_draw())),
+            _ => String::new(),
+        };
         let overloads = overloads.iter().map(|&op| overload(op, webgl1)).collect::<Vec<_>>().join(",");
         format!(
-            "[\"{name}\",[{overloads}],(n,w)=>({{{name}({params}){{return {watched}?w.apply(this,arguments):n.apply(this,arguments)}}}})],\n"
+            "[\"{name}\",[{overloads}],(n,w)=>({{{name}({params}){{{meter}return {watched}?w.apply(this,arguments):n.apply(this,arguments)}}}})],\n"
         )
     };
     functions.into_iter().map(hook).collect()

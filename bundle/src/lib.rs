@@ -6,7 +6,7 @@ mod page_script;
 
 use std::{
     collections::BTreeMap,
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
@@ -23,7 +23,7 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 pub const PAGE_SCRIPT: &str = "afterimage.js";
 
 /// Everything in the repository that the site is made from.
-pub const SOURCES: &[&str] =
+const SOURCES: &[&str] =
     &[".cargo", "Cargo.toml", "Cargo.lock", "format", "analysis", "gl", "capture", "replay", "demos", "inspector"];
 
 /// The repository that this crate was compiled from.
@@ -40,14 +40,22 @@ pub struct Bundler {
 impl Default for Bundler {
     /// Builds in cargo's usual target folder.
     fn default() -> Self {
-        Self::new(repository().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into())))
+        Self { target_dir: repository().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into())) }
     }
 }
 
 impl Bundler {
-    /// `target_dir` may be the folder of a cargo run in progress: cargo locks each profile apart, and ours are our own.
-    pub fn new(target_dir: PathBuf) -> Self {
-        Self { target_dir }
+    /// Also gives the script's output folder. It builds in the target folder of the cargo run in progress, which shares the
+    /// work with trunk and the tests: cargo locks each profile apart, and ours are our own.
+    pub fn in_build_script() -> Result<(Self, PathBuf)> {
+        for source in SOURCES {
+            println!("cargo::rerun-if-changed={}", repository().join(source).display());
+        }
+        // TARGET_DIR/PROFILE/build/PACKAGE/out, with the target's name after TARGET_DIR when cross-compiling.
+        let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
+        let target = env::var("TARGET")?;
+        let target_dir = out.ancestors().skip(4).find(|folder| !folder.ends_with(&target)).unwrap_or(&out).into();
+        Ok((Self { target_dir }, out))
     }
 
     pub fn target_dir(&self) -> &Path {
@@ -112,7 +120,7 @@ pub fn write_folder(files: &Files, folder: &Path) -> Result<()> {
 }
 
 /// A folder that does not exist holds no files.
-fn read_folder(folder: &Path) -> Result<Files> {
+pub fn read_folder(folder: &Path) -> Result<Files> {
     let mut files = Files::new();
     if !folder.exists() {
         return Ok(files);

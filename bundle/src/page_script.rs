@@ -7,10 +7,10 @@ use crate::Files;
 /// `bindings` is wasm-bindgen's output; the scripts in `runtime` share one scope, in name order.
 pub fn assemble(bindings: &Files, runtime: &Files) -> Result<String> {
     let part = |name| bindings.get(name).with_context(|| format!("wasm-bindgen did not write {name}"));
-    let glue = str::from_utf8(part("capture.js")?)?;
+    let glue = without_comments(str::from_utf8(part("capture.js")?)?);
     let wasm = as_text(part("capture_bg.wasm")?);
     let scripts = runtime.iter().filter(|(name, _)| name.ends_with(".js")).map(|(_, bytes)| str::from_utf8(bytes));
-    let runtime = scripts.collect::<Result<Vec<_>, _>>()?.join("\n");
+    let runtime = without_comments(&scripts.collect::<Result<Vec<_>, _>>()?.join("\n"));
     let hooks = crate::hooks::generate();
     let version = env!("CARGO_PKG_VERSION");
 
@@ -29,6 +29,16 @@ const WASM_TEXT = "{wasm}";
 }})();
 "#
     ))
+}
+
+/// Drops indentation and the lines that hold only a comment, which every captured page would otherwise download.
+fn without_comments(script: &str) -> String {
+    let is_comment = |line: &str| {
+        ["//", "* ", "*/"].iter().any(|start| line.starts_with(start))
+            || ["*", "/**"].contains(&line)
+            || line.starts_with("/*") && line.find("*/") == Some(line.len() - 2)
+    };
+    script.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)).collect::<Vec<_>>().join("\n")
 }
 
 /// The inside of an ASCII string literal, which `capture/js/10-recorder.js` decodes. Each byte is a digit of base 88, after

@@ -1,8 +1,10 @@
 // The wasm recorder, and what happens if it is refused or crashes.
 
-/** While true, every call is watched. The generated trampolines read this and the next. */
 let recording = false;
+/** While true, every call is watched. The generated trampolines read this and the next two. */
+let watching = false;
 let indexedBlending = false;
+let metering = false;
 
 /** Why the recorder cannot work, once it cannot. Every call then goes straight to the browser. @type {Error | undefined} */
 let failure;

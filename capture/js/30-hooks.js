@@ -14,6 +14,9 @@ let contextsSeen = 0;
 /** The browser's own functions. @type {WeakMap<object, Record<string, Native>>} */
 const nativesByPrototype = new WeakMap();
 
+/** By key, what stands for each uniform location that a shader edit has outdated. @type {Map<number, object | null>} */
+const relocated = new Map();
+
 /** The call in progress. @type {{args: any[], watched?: Watched}} */
 const current = { args: [] };
 const NO_ARGUMENTS = current.args;
@@ -22,6 +25,9 @@ let callCount = 0;
 
 /** @param {any} object */
 const keyOf = (object) => (object === null || object === undefined ? NULL_KEY : (keys.get(object) ?? UNKNOWN_KEY));
+
+/** @param {any} value */
+const relocate = (value) => (typeof value === "object" && relocated.has(keyOf(value)) ? relocated.get(keyOf(value)) : value);
 
 /** @type {FinalizationRegistry<[Watched, number]>} */
 const collected = new FinalizationRegistry(([watched, key]) => {
@@ -176,7 +182,7 @@ function watcher(name, overloads, native) {
       crash(cause);
     }
     try {
-      const result = native.apply(this, args);
+      const result = native.apply(this, relocated.size ? args.map(relocate) : args);
       try {
         return failure ? result : wasm_bindgen.after_call(watched.key, overload[0], length, result, stack);
       } catch (cause) {

@@ -1,8 +1,9 @@
 // Starting and ending a capture, and the result.
 
-/** Where `cargo xtask serve` puts the inspector. */
+/** Where `cargo xtask serve` puts the inspector too. */
 const INSPECTOR = "http://127.0.0.1:8080/";
-const INSPECTOR_WAIT_MS = 30_000;
+const INSPECTOR_WAIT_MS = 10_000;
+const ALREADY_CAPTURING = "Afterimage: a capture is already running. Wait for it, or stop it";
 
 class Capture {
   #file;
@@ -11,13 +12,16 @@ class Capture {
    * @param {Recorded} recorded
    * @param {Capture[]} others
    */
-  constructor([file, draws, commands, frames], others = []) {
+  constructor([file, draws, commands, frames, key], others = []) {
     this.#file = file;
     this.draws = draws;
     this.commands = commands;
     this.frames = frames;
     /** After a `start` with no target: the captures of the contexts that drew less. */
     this.others = others;
+    /** @type {Capture[]} */
+    this.earlier = [];
+    this.canvas = [...watchedContexts].find((watched) => watched.key === key)?.number ?? -1;
   }
 
   async blob() {
@@ -38,19 +42,23 @@ class Capture {
     const inspector = globalThis.open?.(url);
     if (!inspector) return Promise.reject(new Error("Afterimage: no window could be opened. Allow pop-ups, or use download()"));
     return new Promise((resolve, reject) => {
-      const listening = new AbortController();
+      const reply = (/** @type {object} */ message) => inspector.postMessage(message, url.origin);
+      // It goes on listening, so that an inspector that was started too late only needs a reload.
       const onMessage = (/** @type {MessageEvent} */ event) => {
-        if (event.source !== inspector || event.data?.afterimage !== "ready") return;
+        if (event.source !== inspector || event.origin !== url.origin) return;
         event.stopImmediatePropagation();
-        inspector.postMessage({ afterimage: "capture", name: `${document.title || "capture"}.json`, file: this.#file }, url.origin);
-        listening.abort();
-        resolve(undefined);
+        if (event.data?.afterimage === "ready") {
+          reply({ afterimage: "capture", name: `${document.title || "capture"}.json`, file: this.#file });
+          resolve(undefined);
+        } else if (event.data?.afterimage === "shader") {
+          const { program, stage, source } = event.data;
+          const replaced = (async () => live.replaceShader(this.canvas, program, stage, source))();
+          replaced.catch((error) => error.message).then((error) => reply({ afterimage: "replaced", error }));
+        }
       };
-      addEventListener("message", onMessage, { capture: true, signal: listening.signal });
-      later(() => {
-        listening.abort();
-        reject(new Error(`Afterimage: no inspector answered at ${url.origin}. Run \`cargo xtask serve\`, or pass its address`));
-      }, INSPECTOR_WAIT_MS);
+      addEventListener("message", onMessage, { capture: true });
+      const remedy = `Run \`afterimage open --port ${url.port || 8080}\` and reload its tab, or use download()`;
+      later(() => reject(new Error(`Afterimage: no inspector answered at ${url.origin}. ${remedy}`)), INSPECTOR_WAIT_MS);
     });
   }
 }
@@ -102,20 +110,37 @@ function enlistIfWanted(watched) {
  */
 function beginCapture(target, frames, options, settle) {
   if (failure) throw failure;
-  if (capturing) throw new Error("Afterimage: a capture is already running. Wait for it, or stop it");
+  if (capturing) throw new Error(ALREADY_CAPTURING);
   const begun = { wants: matcher(target), settle, arm: () => wasm_bindgen.arm(frames, Boolean(options.allStacks)) };
   capturing = begun;
-  recording = true;
+  recording = watching = true;
   guarded(begun.arm);
   watchedContexts.forEach(enlistIfWanted);
   awaitPaint();
   return begun;
 }
 
+/**
+ * @param {Target | undefined} target
+ * @param {CaptureOptions} options
+ * @returns {Promise<Capture>}
+ */
+function captureNext(target, options) {
+  return new Promise((resolve, reject) => {
+    const { frames = 1, signal } = options;
+    if (!Number.isInteger(frames) || frames < 1 || frames >= 2 ** 31) throw new RangeError("Afterimage: frames must be a whole number from 1");
+    signal?.throwIfAborted();
+    const begun = beginCapture(target, frames, options, { resolve, reject });
+    signal?.addEventListener("abort", () => capturing === begun && abandonCapture(signal.reason), { once: true });
+    step();
+  });
+}
+
 function endCapture() {
   const ended = capturing;
   capturing = undefined;
   recording = false;
+  watching = relocated.size > 0;
   stopClock();
   for (const watched of watchedContexts) watched.held = undefined;
   return ended;
@@ -149,5 +174,7 @@ function endFrame() {
   } else if (!guarded(wasm_bindgen.has_drawn)) {
     // A selector may match only once the canvas is in the document.
     watchedContexts.forEach(enlistIfWanted);
+  } else if (settle) {
+    step();
   }
 }

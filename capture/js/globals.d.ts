@@ -11,6 +11,8 @@ declare const wasm_bindgen: {
   before_canvas_change(context: number, transfer: boolean): void;
   after_resize(context: number): void;
   forget(context: number, object: number): void;
+  live_objects(context: number): number;
+  replace_shader(context: number, program: number, stage: number, source: string | undefined): [number, object | null][] | string;
   arm(frames: number, allStacks: boolean): void;
   enlist(context: number): void;
   push_group(name: string): void;
@@ -35,10 +37,10 @@ type Hook = [name: string, overloads: Overload[], trampoline: (native: Native, w
 /** A row of the API table, with its parameters' conversions and the most list elements that it reads. */
 type Overload = [op: number, conversions: number[], required: number, mostElements: number];
 type Lifeline = [undo: (() => void)[], keptErrors: number[]];
-type Recorded = [file: Blob, draws: number, commands: number, frames: number];
+type Recorded = [file: Blob, draws: number, commands: number, frames: number, context: number];
 type Context = WebGLRenderingContext | WebGL2RenderingContext;
 type Canvas = HTMLCanvasElement | OffscreenCanvas;
-type Target = Canvas | Context | number | string;
+type Target = import("../api.js").Target;
 
 interface Watched {
   key: number;
@@ -52,11 +54,9 @@ interface Watched {
   lifeline: Lifeline;
 }
 
-interface CaptureOptions {
-  frames?: number;
-  allStacks?: boolean;
-  signal?: AbortSignal;
-}
+type CaptureOptions = import("../api.js").CaptureOptions;
+type ButtonOptions = import("../api.js").ButtonOptions;
+type FrameSample = import("../api.js").FrameSample;
 
 interface Capturing {
   wants(watched: Watched): boolean;

@@ -20,7 +20,7 @@ pub struct Context {
 }
 
 pub struct Watched {
-    context: Context,
+    pub context: Context,
     /// Set while the context is a candidate for a capture. Its recording begins with its next call.
     pub armed: Option<Options>,
     pub recording: Option<Recording>,

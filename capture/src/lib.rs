@@ -5,6 +5,7 @@ mod host;
 mod live;
 mod names;
 mod record;
+mod relink;
 mod session;
 mod track;
 
@@ -87,6 +88,19 @@ pub fn forget(context: f64, object: f64) {
     SESSION.with_borrow_mut(|session| session.forget(context as Key, object as Key));
 }
 
+#[wasm_bindgen]
+pub fn live_objects(context: f64) -> usize {
+    with_context(context, |watched| watched.context.tracker.objects.values().filter(|object| !object.deleted).count())
+}
+
+/// Gives the uniform locations that moved, or an error message.
+#[wasm_bindgen]
+pub fn replace_shader(context: f64, program: u32, stage: u32, source: JsValue) -> JsValue {
+    let source = Some(source).filter(JsValue::is_string);
+    let replace = |watched: &mut Watched| watched.context.replace_shader(program, stage, source);
+    with_context(context, |watched| replace(watched).map_or_else(|fault| fault.0.into(), JsValue::from))
+}
+
 /// Begins a capture of `frames` frames that draw, or with 0, of everything until `finish`.
 #[wasm_bindgen]
 pub fn arm(frames: usize, all_stacks: bool) {
@@ -131,7 +145,7 @@ pub fn has_drawn() -> bool {
     SESSION.with_borrow(Session::has_drawn)
 }
 
-/// Ends the capture. Gives each context's `[file, draws, commands, frames]` or error message, the busiest first.
+/// Ends the capture. Gives each context's `[file, draws, commands, frames, key]` or error message, the busiest first.
 #[wasm_bindgen]
 pub fn finish() -> Array {
     SESSION.with_borrow_mut(Session::finish)

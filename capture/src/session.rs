@@ -92,10 +92,11 @@ impl Session {
             self.contexts.values_mut().for_each(Watched::begin_recording);
         }
         self.contexts.values_mut().for_each(|context| context.record(Recording::end));
-        let busiest_first = std::iter::from_fn(|| self.contexts.get_mut(&self.busiest()?)?.recording.take());
-        let files = busiest_first
-            .map(|recording| recording.into_file().map_or_else(|fault| fault.0.into(), JsValue::from))
-            .collect();
+        let busiest_first = std::iter::from_fn(|| {
+            let key = self.busiest()?;
+            Some(self.contexts.get_mut(&key)?.recording.take()?.into_file(key))
+        });
+        let files = busiest_first.map(|file| file.map_or_else(|fault| fault.0.into(), JsValue::from)).collect();
         self.cancel();
         files
     }

@@ -5,6 +5,7 @@ use afterimage_format::{
     api::GlEnum,
     constants::*,
     model::{Attribute, BlockLayout, Link, Uniform, UniformBlock, Variable},
+    object::split_element,
 };
 use js_sys::Array;
 use wasm_bindgen::JsValue;
@@ -58,6 +59,15 @@ impl Gl {
     pub fn active_uniforms(&self, program: &WebGlProgram) -> Vec<Variable> {
         let count = js::uint(&self.get_program_parameter(program, ACTIVE_UNIFORMS));
         (0..count).filter_map(|index| variable(self.get_active_uniform(program, index))).collect()
+    }
+
+    /// The components of every element of a uniform outside any block, in one list.
+    pub fn uniform_values(&self, program: &WebGlProgram, Variable { name, size, .. }: &Variable) -> Array {
+        let element = |index| {
+            let name = if *size > 1 { format!("{}[{index}]", split_element(name).0) } else { name.clone() };
+            self.get_uniform_location(program, &name).map(|location| js::spread(self.get_uniform(program, &location)))
+        };
+        (0..*size).map_while(element).flatten().collect()
     }
 
     fn block_layouts(&self, program: &WebGlProgram, uniforms: u32) -> Vec<Option<BlockLayout>> {

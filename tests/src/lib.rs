@@ -6,16 +6,20 @@ mod program;
 use std::{
     path::{Path, PathBuf},
     sync::OnceLock,
+    thread,
+    time::{Duration, Instant},
 };
 
 pub use afterimage_browser::{
-    Browser, Engine, Executable, Family, Page, Realm, RealmKind, Renderer, Server, Site, Viewport,
+    Browser, Engine, Executable, Family, Launch, Page, Realm, RealmKind, Renderer, Server, Site, Viewport,
 };
 use afterimage_bundle::{Bundler, Files, repository};
 pub use anyhow::Result;
 use anyhow::{anyhow, ensure};
 pub use image::Image;
 pub use program::{Run, afterimage, build_program, program};
+
+static SITE: OnceLock<Result<Files>> = OnceLock::new();
 
 /// A path in the repository.
 pub fn path(relative: impl AsRef<Path>) -> PathBuf {
@@ -57,14 +61,33 @@ pub fn demo_ids() -> Result<Vec<String>> {
 
 /// The inspector with all that it loads.
 pub fn inspector() -> Result<Site> {
-    static FILES: OnceLock<Result<Files>> = OnceLock::new();
-    serve_built(&FILES, Bundler::site)
+    serve_built(&SITE, Bundler::site)
 }
 
-/// `Family::Chromium` is whichever browser the settings choose, if that is of this family.
+pub fn site_files() -> Result<&'static Files> {
+    built(&SITE, || Bundler::default().site())
+}
+
 pub fn launch(family: Family, renderer: Renderer) -> Result<Browser> {
+    Ok(Browser::launch(&executable(family)?, renderer)?)
+}
+
+/// Whichever browser the settings choose, if that is of this family.
+pub fn executable(family: Family) -> Result<Executable> {
     let chosen = Executable::find(None).ok().filter(|chosen| chosen.family == family);
-    Ok(Browser::launch(&chosen.map_or_else(|| Executable::installed(family), Ok)?, renderer)?)
+    Ok(chosen.map_or_else(|| Executable::installed(family), Ok)?)
+}
+
+/// Waits for a page that something else opens, with `part` in its address.
+pub fn opened_page(browser: &Browser, part: &str) -> Result<Page> {
+    let start = Instant::now();
+    loop {
+        if let Some(page) = browser.adopt_page(part)? {
+            return Ok(page);
+        }
+        ensure!(start.elapsed().as_secs() < 90, "no page opened at {part}; there are {:?}", browser.addresses()?);
+        thread::sleep(Duration::from_millis(50));
+    }
 }
 
 /// A browser and a server for it.

@@ -3,6 +3,7 @@
 
 mod browser;
 mod cli;
+mod extension;
 mod inspector;
 mod recorder;
 mod resources;

@@ -1,10 +1,12 @@
 //! Set-up and build tasks, run as `cargo xtask`.
 
+mod dist;
 mod setup;
 mod site;
 
 use std::{
     env,
+    path::PathBuf,
     process::{Command, ExitCode},
 };
 
@@ -22,6 +24,12 @@ enum Task {
     Test(Rest),
     /// Builds target/release/afterimage
     Build,
+    /// Packs the program, the extensions, the static inspector and the npm packages into target/dist
+    Dist {
+        /// Then installs the program and the Rust API from git, as a user would, and runs them. This takes minutes.
+        #[arg(long)]
+        check: bool,
+    },
     /// Measures Afterimage against the plain page and Spector.js
     Bench(Rest),
     /// Runs a local copy of the Khronos conformance suite, plain, recorded and replayed
@@ -64,11 +72,10 @@ fn perform(task: Task) -> Result<()> {
             run(cargo().args(["build", "--package", "afterimage"]))?;
             run(cargo().args(["test", "--workspace", "--all-features"]).args(rest.args))
         }
-        Task::Build => {
-            setup::wasm_target()?;
-            run(cargo().args(["build", "--release", "--package", "afterimage"]))?;
-            eprintln!("Built {}", Bundler::default().target_dir().join("release").join("afterimage").display());
-            Ok(())
+        Task::Build => build().map(drop),
+        Task::Dist { check } => {
+            dist::pack(&build()?)?;
+            if check { run_tool("installs", &[]) } else { Ok(()) }
         }
         Task::Bench(rest) => run_tool("bench", &rest.args),
         Task::Conformance(rest) => run_tool("conformance", &rest.args),
@@ -76,6 +83,14 @@ fn perform(task: Task) -> Result<()> {
         Task::Setup => setup::for_tests(),
         Task::TrunkHook => site::complete_trunk_build(),
     }
+}
+
+fn build() -> Result<PathBuf> {
+    setup::wasm_target()?;
+    run(cargo().args(["build", "--release", "--package", "afterimage"]))?;
+    let program = Bundler::default().target_dir().join(format!("release/afterimage{}", env::consts::EXE_SUFFIX));
+    eprintln!("Built {}", program.display());
+    Ok(program)
 }
 
 /// These live with the tests, whose harness they share. Paths in `args` count from the user's folder.

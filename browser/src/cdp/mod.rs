@@ -37,8 +37,8 @@ pub struct Chromium {
 }
 
 impl Chromium {
-    pub fn connect(address: &str, downloads: &Path) -> Result<Self> {
-        let targets = Arc::new(Mutex::new(Targets::default()));
+    pub fn connect(address: &str, downloads: &Path, has_user: bool) -> Result<Self> {
+        let targets = Arc::new(Mutex::new(Targets::new(has_user)));
         let shared = Arc::clone(&targets);
         let connection = Connection::open(address, move |connection, event| lock(&shared).handle(connection, event))?;
         let browser = Self { connection, targets };
@@ -54,7 +54,16 @@ impl Chromium {
 impl Browser for Chromium {
     fn new_tab(&self) -> Result<Box<dyn Tab>> {
         let created = self.call("Target.createTarget", json!({ "url": "about:blank", "newWindow": true }))?;
-        let target = text(&created["targetId"]).to_owned();
+        self.adopt_tab(text(&created["targetId"]).into())
+    }
+
+    fn tabs(&self) -> Result<Vec<(String, String)>> {
+        let found = self.call("Target.getTargets", json!({ "filter": [{ "type": "page" }] }))?;
+        let targets = found["targetInfos"].as_array().into_iter().flatten();
+        Ok(targets.map(|target| (text(&target["targetId"]).into(), text(&target["url"]).into())).collect())
+    }
+
+    fn adopt_tab(&self, target: String) -> Result<Box<dyn Tab>> {
         let attached = self.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))?;
         let session = text(&attached["sessionId"]).to_owned();
         lock(&self.targets).add_page(&self.connection, &session, &target);

@@ -11,8 +11,8 @@ use crate::{
     driver::keep_error,
 };
 
-#[derive(Default)]
 pub struct Targets {
+    has_user: bool,
     /// By the page's own session.
     pages: HashMap<String, PageState>,
 }
@@ -25,6 +25,8 @@ pub struct PageState {
     pub crashed: bool,
     /// The open requests, if they are watched.
     pub requests: Option<HashSet<String>>,
+    /// A person answers the page's dialogs, and decides whether it has the focus.
+    has_user: bool,
     main_frame: String,
     /// The page's session, and those of its workers and of its frames in other processes.
     sessions: HashMap<String, RealmKind>,
@@ -33,6 +35,10 @@ pub struct PageState {
 }
 
 impl Targets {
+    pub fn new(has_user: bool) -> Self {
+        Self { has_user, pages: HashMap::new() }
+    }
+
     pub fn add_page(&mut self, connection: &Connection, session: &str, target: &str) {
         let page = self.page(session);
         page.main_frame = target.into();
@@ -44,7 +50,9 @@ impl Targets {
     }
 
     pub fn page(&mut self, session: &str) -> &mut PageState {
-        self.pages.entry(session.into()).or_default()
+        self.pages
+            .entry(session.into())
+            .or_insert_with(|| PageState { has_user: self.has_user, ..PageState::default() })
     }
 
     pub fn handle(&mut self, connection: &Connection, event: &Value) {
@@ -81,7 +89,7 @@ impl PageState {
                 let (method, params) = policy::release(params);
                 connection.send(Some(session), method, params);
             }
-            "Page.javascriptDialogOpening" => {
+            "Page.javascriptDialogOpening" if !self.has_user => {
                 connection.send(Some(session), "Page.handleJavaScriptDialog", json!({ "accept": true }));
             }
             _ if method.starts_with("Network.") => self.note_request(method, params),
@@ -120,7 +128,7 @@ impl PageState {
             if self.bypass_policy {
                 policy::bypass_calls().into_iter().for_each(|(method, params)| send(method, params));
             }
-            send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            send("Emulation.setFocusEmulationEnabled", json!({ "enabled": !self.has_user }));
             for script in &self.preloads {
                 send("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script, "runImmediately": true }));
             }

@@ -255,8 +255,8 @@ impl Recording {
         Ok(())
     }
 
-    /// `[file, draws, commands, frames]`.
-    pub fn into_file(mut self) -> Result<Array> {
+    /// `[file, draws, commands, frames, key]`.
+    pub fn into_file(mut self, key: Key) -> Result<Array> {
         if let Status::Failed(fault) = self.status {
             return Err(fault);
         }
@@ -265,6 +265,7 @@ impl Recording {
         (capture.notes, capture.objects, capture.links) = (self.notes, self.objects, self.links);
         (capture.sites, capture.stacks, capture.blobs) = (self.stacks.sites, self.stacks.stacks, self.store.blobs);
         let counts = [capture.draw_count(), capture.command_count(), capture.frames.len()];
-        Ok([store::write_file(&capture)?].into_iter().chain(counts.map(JsValue::from)).collect())
+        let numbers = counts.map(JsValue::from).into_iter().chain([(key as f64).into()]);
+        Ok([store::write_file(&capture)?].into_iter().chain(numbers).collect())
     }
 }

@@ -8,7 +8,7 @@ use afterimage_format::{
     call::{Outcome, object_word},
     constants::*,
     model::{Link, LinkedShader, Variable},
-    object::{Location, split_element},
+    object::Location,
 };
 use afterimage_gl::{Gl, Result, js, step};
 use rustc_hash::FxHashMap;
@@ -100,7 +100,7 @@ impl Recording {
         }
         let mut linked = Vec::new();
         if let Some(link) = &program.link {
-            for LinkedSource { shader, stage, source } in &link.shaders {
+            for LinkedSource { shader, stage, source, .. } in &link.shaders {
                 self.create_shader(*shader, *stage);
                 self.compile_as(*shader, source.as_ref());
                 self.setup.objects.push(Op::attachShader, &[word, object_word(Some(*shader))]);
@@ -158,20 +158,10 @@ impl Recording {
         set.into_iter().for_each(|variable| self.snapshot_uniform(gl, id, program, variable));
     }
 
-    fn snapshot_uniform(
-        &mut self,
-        gl: &Gl,
-        id: ObjectId,
-        program: &WebGlProgram,
-        Variable { name, glsl_type, size }: Variable,
-    ) {
-        let Some(GlslType { setter, columns, .. }) = GlslType::of(glsl_type.0) else { return };
-        let element = |index| {
-            let name = if size > 1 { format!("{}[{index}]", split_element(&name).0) } else { name.clone() };
-            gl.get_uniform_location(program, &name).map(|location| js::spread(gl.get_uniform(program, &location)))
-        };
-        let values: js_sys::Array = (0..size).map_while(element).flatten().collect();
-        let mut words = vec![self.operands.add_location(Location { program: id, name })];
+    fn snapshot_uniform(&mut self, gl: &Gl, id: ObjectId, program: &WebGlProgram, variable: Variable) {
+        let Some(GlslType { setter, columns, .. }) = GlslType::of(variable.glsl_type.0) else { return };
+        let values = gl.uniform_values(program, &variable);
+        let mut words = vec![self.operands.add_location(Location { program: id, name: variable.name })];
         words.extend((*columns > 1).then_some(0.0));
         words.extend(self.list_words(Kind::Floats, values.into()));
         self.setup.objects.push(*setter, &words);

@@ -36,7 +36,7 @@ pub struct Link {
     pub attribute_bindings: BTreeMap<String, u32>,
     pub varyings: Option<Varyings>,
     pub missed: BTreeSet<String>,
-    locations: FxHashMap<String, Key>,
+    pub locations: FxHashMap<String, Key>,
     /// Each active uniform's type and whether it was set, by its name without a final index. Filled at the first write.
     uniforms: FxHashMap<String, (u32, bool)>,
 }
@@ -47,11 +47,14 @@ impl Link {
     }
 }
 
+#[derive(Clone)]
 pub struct LinkedSource {
     pub shader: ObjectId,
     pub stage: u32,
     /// `None` if it was never compiled.
     pub source: Option<JsValue>,
+    /// The page's own source, while an edit stands in for it.
+    pub original: Option<JsValue>,
 }
 
 pub struct Location {
@@ -110,7 +113,8 @@ impl Tracker {
         let source = |shader: JsValue| {
             let key = host::key_of(&shader);
             let object = self.objects.get(&key)?;
-            Some(LinkedSource { shader: object.id, stage: object.target?, source: self.compiled.get(&key).cloned() })
+            let source = self.compiled.get(&key).cloned();
+            Some(LinkedSource { shader: object.id, stage: object.target?, source, original: None })
         };
         let shaders = js::spread(gl.ask(&step!(getAttachedShaders(call.value("program")))))
             .into_iter()

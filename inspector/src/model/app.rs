@@ -122,7 +122,7 @@ impl App {
     }
 
     /// Opens a capture in a new tab, and keeps it among the recent ones if it is valid.
-    pub fn open(self, name: String, file: Blob) {
+    pub fn open(self, name: String, file: Blob) -> Document {
         let is_free = |id: &String| self.find(id).is_none();
         let id = (js_sys::Date::now() as u64..).map(|time| time.to_string()).find(is_free).unwrap_or_default();
         let document = self.add(id, name, file.clone());
@@ -139,6 +139,7 @@ impl App {
                 }
             })
         });
+        document
     }
 
     pub fn show(self, document: Document) {

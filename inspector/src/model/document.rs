@@ -11,7 +11,7 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use web_sys::Blob;
 
-use super::Route;
+use super::{Route, sender::Sender};
 use crate::engine::{Answer, Engine, Task, use_answer};
 
 /// Time for the views to ask their first questions, which the slow surveys of the whole capture must not delay.
@@ -44,6 +44,7 @@ pub struct Document {
     pub revision: Trigger,
     /// Where the user was when another capture's tab was chosen.
     pub last_route: StoredValue<Route>,
+    pub(super) sender: StoredValue<Option<Sender>, LocalStorage>,
 }
 
 impl PartialEq for Document {
@@ -60,6 +61,7 @@ impl Document {
             let document = Self {
                 last_route: StoredValue::new(Route::default().with("capture", &id)),
                 id: StoredValue::new(id),
+                sender: StoredValue::new_local(None),
                 name: StoredValue::new(name),
                 engine: StoredValue::new_local(Engine::new(Some(file))),
                 owner: StoredValue::new(owner.clone()),

@@ -6,6 +6,7 @@ mod demo;
 mod document;
 mod recent;
 mod route;
+mod sender;
 mod sources;
 
 pub use app::{App, Dialog, Notice};

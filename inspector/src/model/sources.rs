@@ -1,14 +1,13 @@
 //! The ways in which a capture arrives: a file, a URL, the page that opened us, or storage.
 
 use afterimage_analysis::{protocol::Question, text::counted};
-use js_sys::{Object, Reflect};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, File, FileList, MessageEvent, RequestInit, RequestMode, Response, Url, UrlSearchParams};
+use web_sys::{Blob, File, FileList, RequestInit, RequestMode, Response, Url, UrlSearchParams};
 
 use super::{App, Notice, Recent};
-use crate::browser::{on_window, reason};
+use crate::browser::reason;
 
 /// The id of a capture that comes from a URL is this and the URL.
 const FROM_URL: &str = "file:";
@@ -63,8 +62,13 @@ impl App {
                 spawn_local(self.restore(id));
             }
         });
-        if query().and_then(|query| query.get("from")).as_deref() == Some("opener") {
-            self.listen_to_opener().ok();
+        let sender = match query().and_then(|query| query.get("from")).as_deref() {
+            Some("opener") => window().opener().ok().filter(JsValue::is_truthy).map(JsCast::unchecked_into),
+            Some("self") => Some(window()),
+            _ => None,
+        };
+        if let Some(sender) = sender {
+            self.listen_to(sender);
         }
     }
 
@@ -76,21 +80,6 @@ impl App {
             }
             Err(cause) => self.notice.set(Some(Notice::Failed(format!("Cannot open a capture: {cause}")))),
         }
-    }
-
-    /// The opener may be any site, so it is told nothing but that we are ready.
-    fn listen_to_opener(self) -> Result<(), JsValue> {
-        let opener: web_sys::Window = window().opener()?.unchecked_into();
-        let sender = opener.clone();
-        on_window("message", move |event: &MessageEvent| {
-            let field = |name: &str| Reflect::get(&event.data(), &name.into()).unwrap_or_default();
-            let is_capture =
-                event.source().is_some_and(|it| Object::is(&it, &sender)) && field("afterimage") == "capture";
-            if let (true, Ok(file)) = (is_capture, field("file").dyn_into()) {
-                self.open(field("name").as_string().unwrap_or_else(|| "capture.json".into()), file);
-            }
-        });
-        opener.post_message(&js_sys::JSON::parse(r#"{"afterimage": "ready"}"#)?, "*")
     }
 
     /// Opens captures, and gives source maps to the capture that shows.

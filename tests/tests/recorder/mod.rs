@@ -3,6 +3,7 @@
 mod cases;
 mod hooks;
 mod idle;
+mod live;
 mod random;
 mod scenes;
 

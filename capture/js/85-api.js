@@ -34,6 +34,7 @@ function describeCanvas(canvas) {
   return canvas.getRootNode() === canvas.ownerDocument ? selector : `${selector} (in a shadow root)`;
 }
 
+/** @satisfies {import("../api.js").Afterimage} */
 const api = {
   /**
    * Captures the next frames that draw.
@@ -41,17 +42,16 @@ const api = {
    * @param {CaptureOptions} [second]
    * @returns {Promise<Capture>}
    */
-  capture: (first, second) =>
-    new Promise((resolve, reject) => {
-      const [target, options] = targetAndOptions(first, second);
-      const other = apiOfOtherRealm(target);
-      if (other) return resolve(other.capture(target, options));
-      const { frames = 1, signal } = options;
-      if (!Number.isInteger(frames) || frames < 1 || frames >= 2 ** 31) throw new RangeError("Afterimage: frames must be a whole number from 1");
-      signal?.throwIfAborted();
-      const begun = beginCapture(target, frames, options, { resolve, reject });
-      signal?.addEventListener("abort", () => capturing === begun && abandonCapture(signal.reason), { once: true });
-    }),
+  async capture(first, second) {
+    const [target, options] = targetAndOptions(first, second);
+    const other = apiOfOtherRealm(target);
+    if (other) return other.capture(target, options);
+    return await (options.untilMarked ? captureUntilMarked : captureNext)(target, options);
+  },
+
+  mark,
+  showButton,
+  live,
 
   /**
    * Records every call from now until `stop`.
@@ -84,7 +84,7 @@ const api = {
 
   /** @param {string} name */
   pushGroup(name) {
-    if (recording) mark(wasm_bindgen.push_group, name);
+    if (recording) writeMarker(wasm_bindgen.push_group, name);
   },
 
   popGroup() {
@@ -119,7 +119,7 @@ const api = {
       api.pushGroup(name);
       marked = true;
     };
-    const log = (/** @type {string} */ message) => recording && mark(wasm_bindgen.log, message);
+    const log = (/** @type {string} */ message) => recording && writeMarker(wasm_bindgen.log, message);
     /** @type {any} */ (globalThis).spector ??= { setMarker, clearMarker, log };
   },
 };
@@ -128,7 +128,7 @@ const api = {
  * @param {(text: string) => void} write
  * @param {unknown} value
  */
-function mark(write, value) {
+function writeMarker(write, value) {
   const text = String(value);
   guarded(() => write(text));
 }

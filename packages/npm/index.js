@@ -1,0 +1,4 @@
+import "./afterimage.js";
+
+export const { afterimage } = /** @type {any} */ (globalThis);
+export default afterimage;

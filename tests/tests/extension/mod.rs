@@ -1,0 +1,4 @@
+//! The packed extension, driven through its popup.
+
+mod capturing;
+mod rig;
