@@ -1,4 +1,4 @@
-//! The `afterimage` program.
+//! The `afterimage` program, and [`test()`], which runs its regression tests from `cargo test`.
 
 mod capture;
 mod commands;
@@ -15,9 +15,9 @@ mod terminal;
 mod test;
 mod verdict;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 /// Captures, replays and tests WebGL frames.
@@ -56,7 +56,20 @@ enum Status {
     Failed = 2,
 }
 
-fn main() -> ExitCode {
+/// Does what `afterimage test` does with these arguments, and prints the same. It fails unless every case passes.
+///
+/// ```no_run
+/// afterimage::test(["tests/captures"]).unwrap();
+/// ```
+pub fn test(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<()> {
+    let words = ["afterimage".into(), "test".into()].into_iter().chain(arguments.into_iter().map(Into::into));
+    ensure!(run(Command::try_parse_from(words)?)? == Status::Fine, "not every case passed; the output says why");
+    Ok(())
+}
+
+/// Runs the program on this process's arguments.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
     let status = run(Command::parse()).unwrap_or_else(|error| {
         terminal::report("error", format!("{error:#}"));
         Status::Failed
