@@ -27,7 +27,7 @@ const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').r
 #[derive(Default)]
 pub struct Site {
     memory: Mutex<HashMap<String, Bytes>>,
-    files: HashMap<String, PathBuf>,
+    files: Mutex<HashMap<String, PathBuf>>,
     folders: Vec<(String, PathBuf)>,
     headers: Vec<(&'static str, &'static str)>,
 }
@@ -43,8 +43,8 @@ impl Site {
         entries.into_iter().fold(self, |site, (path, bytes)| site.bytes(path.as_ref(), bytes))
     }
 
-    pub fn file(mut self, path: &str, file: impl Into<PathBuf>) -> Self {
-        self.files.insert(path.into(), file.into());
+    pub fn file(self, path: &str, file: impl Into<PathBuf>) -> Self {
+        lock(&self.files).insert(path.into(), file.into());
         self
     }
 
@@ -116,7 +116,8 @@ impl Site {
 
     fn locate(&self, path: &str) -> Option<PathBuf> {
         let in_folders = self.folders.iter().filter_map(|(prefix, folder)| inside(folder, path.strip_prefix(prefix)?));
-        self.files.get(path).cloned().into_iter().chain(in_folders).find(|file| file.is_file())
+        let named = lock(&self.files).get(path).cloned();
+        named.into_iter().chain(in_folders).find(|file| file.is_file())
     }
 }
 
@@ -147,6 +148,10 @@ impl Server {
     /// The address of `path`, which is already escaped and may end in a query.
     pub fn url(&self, path: &str) -> String {
         format!("http://127.0.0.1:{}/{path}", self.port)
+    }
+
+    pub fn add_file(&self, path: &str, file: impl Into<PathBuf>) {
+        lock(&self.site.files).insert(path.into(), file.into());
     }
 
     /// Serves `bytes` at `path` only while `work` runs.

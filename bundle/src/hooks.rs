@@ -44,21 +44,39 @@ fn hooks(is_owner: impl Fn(Owner) -> bool, webgl1: bool) -> String {
             Watch::Never | Watch::InWebGl1 => "watching".into(),
             Watch::WithIndexedBlending => "watching||indexedBlending".into(),
             Watch::FirstUse(index) => {
-                let object = ["a", "b", "c"][index];
+                let object = format!("a{index}");
                 format!(r#"watching||typeof {object}=="object"&&{object}&&#fresh in {object}&&{object}.#fresh"#)
             }
         };
-        let params = if let Watch::FirstUse(index) = overloads[0].watch() { &"a,b,c"[..=index * 2] } else { "" };
+        let (named, repeat) = match (&overloads[..], overloads[0].watch()) {
+            (&[op], _) if op.is_routine() => (op.stored_params().len(), repeat(op)),
+            (_, Watch::FirstUse(index)) => (index + 1, String::new()),
+            _ => (0, String::new()),
+        };
+        let params = (0..named).map(|index| format!("a{index}")).collect::<Vec<_>>().join(",");
         let meter = match overloads[0] {
             op if op.writes_targets() => format!("metering&&meter(this,{});", u8::from(op.is_draw())),
             _ => String::new(),
         };
         let overloads = overloads.iter().map(|&op| overload(op, webgl1)).collect::<Vec<_>>().join(",");
         format!(
-            "[\"{name}\",[{overloads}],(n,w)=>({{{name}({params}){{{meter}return {watched}?w.apply(this,arguments):n.apply(this,arguments)}}}})],\n"
+            "[\"{name}\",[{overloads}],(n,w)=>({{{name}({params}){{{meter}{repeat}return {watched}?w.apply(this,arguments):n.apply(this,arguments)}}}})],\n"
         )
     };
     functions.into_iter().map(hook).collect()
+}
+
+/// See `capture/js/25-repeats.js`.
+fn repeat(op: Op) -> String {
+    let params = op.stored_params();
+    let arguments = params.iter().enumerate().map(|(index, param)| match param.kind {
+        Kind::Object(_) | Kind::Location => format!("&&repeatObject(a{index})"),
+        kind if kind.is_list() => format!("&&repeatList({},a{index})", conversion(kind)),
+        kind => format!("&&repeatNumber({},a{index})", conversion(kind)),
+    });
+    let (count, is_draw, arguments) = (params.len(), op.is_draw(), arguments.collect::<String>());
+    let begin = format!("watching&&arguments.length=={count}&&beginRepeat(this,{},{is_draw})", op as u16);
+    format!("if({begin}{arguments})return n.apply(this,arguments),endRepeat();")
 }
 
 /// See `Overload` in `capture/js/globals.d.ts`.

@@ -64,6 +64,7 @@ function guarded(work) {
   if (failure || inRecorder || !memory) return undefined;
   inRecorder = true;
   try {
+    handOverRepeats();
     return work();
   } catch (cause) {
     crash(cause);
@@ -80,6 +81,7 @@ function guarded(work) {
 function crash(cause) {
   const message = `Afterimage: the recorder failed (${cause}), and the page carries on without it. Reload to capture again`;
   failure = new Error(message, { cause });
+  repeater = undefined;
   for (const { lifeline, weak } of watchedContexts) {
     const [undo] = lifeline;
     while (undo.length && weak.deref()) undo.pop()?.();

@@ -83,8 +83,19 @@ function convertArguments(conversions, args) {
   return true;
 }
 
-/** @param {number | undefined} value */
-const toLong = (value) => (Number.isFinite(value) ? Math.trunc(/** @type {number} */ (value)) + 0 : 0);
+/** @param {number} value */
+const toLong = (value) => (Number.isFinite(value) ? Math.trunc(value) + 0 : 0);
+
+/**
+ * @param {number} conversion
+ * @param {any} value
+ */
+function numberWord(conversion, value) {
+  if (conversion === FLOAT) return Math.fround(value);
+  if (conversion === INT) return value | 0;
+  if (conversion === BOOL) return value ? 1 : 0;
+  return conversion === UINT || conversion === LENGTH ? value >>> 0 : toLong(Number(value));
+}
 
 /**
  * Writes converted arguments as words, and returns how many.
@@ -98,23 +109,6 @@ function writeWords(overload, args) {
   for (let i = 0; i < conversions.length; i++) {
     const value = args[i];
     switch (conversions[i]) {
-      case INT:
-        words[length++] = value | 0;
-        break;
-      case UINT:
-      case LENGTH:
-        words[length++] = value >>> 0;
-        break;
-      case LONG:
-      case SKIP:
-        words[length++] = toLong(value);
-        break;
-      case FLOAT:
-        words[length++] = Math.fround(value);
-        break;
-      case BOOL:
-        words[length++] = value ? 1 : 0;
-        break;
       case OBJECT:
         words[length++] = keyOf(value);
         break;
@@ -125,7 +119,7 @@ function writeWords(overload, args) {
         break;
       default:
         // Text and data stay here until the recorder asks for them.
-        words[length++] = 0;
+        words[length++] = conversions[i] <= BOOL ? numberWord(conversions[i], value) : 0;
     }
   }
   return length;

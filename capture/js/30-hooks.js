@@ -176,6 +176,7 @@ function watcher(name, overloads, native) {
     let length = 0;
     let stack;
     try {
+      handOverRepeats();
       length = writeWords(overload, args);
       if (wasm_bindgen.before_call(watched.key, overload[0], length)) stack = takeStack();
     } catch (cause) {

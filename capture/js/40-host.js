@@ -17,6 +17,17 @@ const host = {
   /** @param {object} object */
   settle: (object) => Hooks.setFresh(object, false),
   awaitQuiet: () => awaitQuiet(),
+  allowRepeats,
+
+  /**
+   * @param {number} argument
+   * @param {number} word
+   */
+  setWord: (argument, word) => void repeatWords.set(current.args[argument], word),
+
+  forgetWords() {
+    repeatWords = new WeakMap();
+  },
 
   watchBlending() {
     indexedBlending = true;

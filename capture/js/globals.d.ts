@@ -6,6 +6,7 @@ declare const wasm_bindgen: {
   reserve_words(length: number): number;
   before_call(context: number, op: number, length: number): boolean;
   after_call(context: number, op: number, length: number, result: unknown, stack: Error | undefined): unknown;
+  repeat_calls(context: number, length: number): void;
   watch_context(context: number, standIn: object, late: boolean): Lifeline;
   context_lost(context: number): void;
   before_canvas_change(context: number, transfer: boolean): void;

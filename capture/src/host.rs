@@ -35,6 +35,17 @@ extern "C" {
     #[wasm_bindgen(js_namespace = host, js_name = watchBlending)]
     pub fn watch_blending();
 
+    /// Until the recorder is next entered, routine calls of this context may bypass it.
+    #[wasm_bindgen(js_namespace = host, js_name = allowRepeats)]
+    pub fn allow_repeats(draws_too: bool);
+
+    /// Gives the capture's word for an argument of the call in progress.
+    #[wasm_bindgen(js_namespace = host, js_name = setWord)]
+    pub fn set_word(argument: usize, word: f64);
+
+    #[wasm_bindgen(js_namespace = host, js_name = forgetWords)]
+    pub fn forget_words();
+
     /// Asks for a `checkpoint` once the page stops calling, and for an `end_frame` after that.
     #[wasm_bindgen(js_namespace = host, js_name = awaitQuiet)]
     pub fn await_quiet();

@@ -59,6 +59,15 @@ pub fn after_call(context: f64, op: usize, length: usize, result: JsValue, stack
     with_call(context, op, length, |context, call| context.after(call, result, stack))
 }
 
+/// Takes routine calls that have been made.
+#[wasm_bindgen]
+pub fn repeat_calls(context: f64, length: usize) {
+    WORDS.with_borrow(|words| {
+        let listed = words.get(..length).unwrap_or_default();
+        with_context(context, |context| context.record(|recording, _| recording.repeat(listed)));
+    });
+}
+
 /// Starts watching a context, or starts again after it was restored. Returns its lifeline.
 #[wasm_bindgen]
 pub fn watch_context(context: f64, stand_in: &JsValue, late: bool) -> Array {

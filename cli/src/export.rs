@@ -1,6 +1,6 @@
 //! `afterimage export`
 
-use std::{io::Write, path::PathBuf};
+use std::{io::Write, path::PathBuf, rc::Rc};
 
 use afterimage_analysis::{
     inspection::{File, Inspection, Saved},
@@ -11,7 +11,9 @@ use afterimage_analysis::{
 };
 use afterimage_format::{Capture, ObjectId, ObjectKind, constants::*};
 use anyhow::{Context, Result, bail, ensure};
-use clap::{ValueEnum, builder::PossibleValuesParser};
+use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::{
     files::{CaptureFile, Output},
@@ -42,14 +44,15 @@ pub struct Args {
     parts: Parts,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, Deserialize, JsonSchema)]
 #[command(next_help_heading = "Which part")]
-struct Parts {
+#[serde(default, deny_unknown_fields)]
+pub struct Parts {
     /// Of a texture
     #[arg(long, value_name = "N")]
     level: Option<u32>,
-    /// Of a cube map
-    #[arg(long, allow_hyphen_values = true, ignore_case = true, value_parser = PossibleValuesParser::new(FACES))]
+    /// Of a cube map: +X, -X, +Y, -Y, +Z or -Z
+    #[arg(long, allow_hyphen_values = true)]
     face: Option<String>,
     /// Of an array or 3D texture
     #[arg(long, value_name = "N")]
@@ -71,22 +74,25 @@ struct Parts {
     stage: Option<Stage>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 enum Aspect {
     #[value(alias = "color")]
+    #[serde(alias = "color")]
     Colour = COLOR as isize,
     Depth = DEPTH as isize,
     Stencil = STENCIL as isize,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 enum Stage {
     Vertex = VERTEX_SHADER as isize,
     Fragment = FRAGMENT_SHADER as isize,
 }
 
 #[derive(Clone, Copy)]
-enum Subject {
+pub enum Subject {
     Image(ImageSource),
     Buffer(ObjectId),
     Mesh,
@@ -96,18 +102,17 @@ enum Subject {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = CaptureFile::read(&args.file)?;
-    let subject = subject(&file.capture, &args.what, &args.parts)?;
-    args.parts.check(subject)?;
-    let at = match (args.at, subject) {
-        (Some(at), _) => at,
-        (None, Subject::Mesh) => last_draw(&file.capture).context("the capture has no draw")?,
-        (None, _) => file.capture.command_count().saturating_sub(1),
-    };
+    let (subject, at) = locate(&file.capture, &args.what, args.at, &args.parts)?;
     file.check_command(at)?;
     let output = Output::new(&args.output, Some(&args.file))?;
     let (saved, contents) = match subject {
-        Subject::Source(id) => source(file.capture, at, id, args.parts.stage)?,
-        _ => replayed(args, file, Inspection::Save { at, file: wanted(args, subject)? })?,
+        Subject::Source(id) => {
+            source(file.capture.into(), at, id, &args.parts).map(|(saved, text)| (saved, text.into()))?
+        }
+        _ => {
+            let ending = args.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            replayed(args, file, Inspection::Save { at, file: wanted(&ending, &args.parts, subject)? })?
+        }
     };
     output.write(|out| Ok(out.write_all(&contents)?))?;
     saved.notes.iter().for_each(|note| report("note", note));
@@ -116,6 +121,18 @@ pub fn run(args: &Args) -> Result<()> {
     }
     report("wrote", format!("{} ({})", args.output.display(), saved.description));
     Ok(())
+}
+
+/// What to export, and after which command.
+pub fn locate(capture: &Capture, what: &str, at: Option<usize>, parts: &Parts) -> Result<(Subject, usize)> {
+    let subject = subject(capture, what, parts)?;
+    parts.check(subject)?;
+    let at = match (at, subject) {
+        (Some(at), _) => at,
+        (None, Subject::Mesh) => last_draw(capture).context("the capture has no draw")?,
+        (None, _) => capture.command_count().saturating_sub(1),
+    };
+    Ok((subject, at))
 }
 
 fn last_draw(capture: &Capture) -> Option<usize> {
@@ -173,10 +190,14 @@ impl Parts {
         Ok(())
     }
 
-    fn image(&self, source: ImageSource) -> ImagePick {
-        let face = self.face.as_ref().and_then(|face| FACES.iter().position(|known| known.eq_ignore_ascii_case(face)));
+    fn image(&self, source: ImageSource) -> Result<ImagePick> {
+        let face = self.face.as_ref().map(|face| {
+            let known = FACES.iter().position(|known| known.eq_ignore_ascii_case(face));
+            known.with_context(|| format!("a face is one of {}", FACES.join(", ")))
+        });
+        let face = face.transpose()?;
         let (face, aspect) = (face.map(|face| face as u32), self.aspect.map(|aspect| aspect as u32));
-        ImagePick { source, level: self.level, face, layer: self.layer, aspect }
+        Ok(ImagePick { source, level: self.level, face, layer: self.layer, aspect })
     }
 
     fn mesh(&self) -> Result<MeshPick> {
@@ -186,11 +207,10 @@ impl Parts {
     }
 }
 
-fn wanted(Args { output, parts, .. }: &Args, subject: Subject) -> Result<File> {
-    let ending = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    Ok(match (subject, ending.as_str()) {
-        (Subject::Image(source), "png") => File::Png { pick: parts.image(source), display: None },
-        (Subject::Image(source), "exr") => File::Exr { pick: parts.image(source) },
+pub fn wanted(ending: &str, parts: &Parts, subject: Subject) -> Result<File> {
+    Ok(match (subject, ending) {
+        (Subject::Image(source), "png") => File::Png { pick: parts.image(source)?, display: None },
+        (Subject::Image(source), "exr") => File::Exr { pick: parts.image(source)? },
         (Subject::Image(_), _) => bail!("an image is saved as .png or .exr: give -o one of those endings"),
         (Subject::Buffer(buffer), "bin") if parts.layout.is_none() => File::Bytes { buffer },
         (Subject::Buffer(buffer), "csv") => {
@@ -217,10 +237,10 @@ fn replayed(args: &Args, file: CaptureFile, question: Inspection) -> Result<(Sav
 }
 
 /// It needs no browser. A program's shader is as it was when the program was linked.
-fn source(capture: Capture, at: usize, id: ObjectId, stage: Option<Stage>) -> Result<(Saved, Vec<u8>)> {
-    let mut tracker = Tracker::new(capture.into(), Default::default(), Default::default());
+pub fn source(capture: Rc<Capture>, at: usize, id: ObjectId, parts: &Parts) -> Result<(Saved, String)> {
+    let mut tracker = Tracker::new(capture, Default::default(), Default::default());
     let state = tracker.after(at).context("there is no such command")?;
-    let text = match (id.kind, stage) {
+    let text = match (id.kind, parts.stage) {
         (ObjectKind::Shader, None) => state.shaders.get(id).map(|shader| &shader.source.value),
         (ObjectKind::Shader, Some(_)) => bail!("--stage is for programs, and {id} is a shader"),
         (_, None) => bail!("{id} has two shaders: add --stage vertex or --stage fragment"),
@@ -234,5 +254,5 @@ fn source(capture: Capture, at: usize, id: ObjectId, stage: Option<Stage>) -> Re
         format!("{id} has no source at command {at}: it gets one later, or the capture does not use it")
     })?;
     let description = format!("{id}, {}", afterimage_analysis::text::counted(text.lines().count(), "line"));
-    Ok((Saved { description, notes: Vec::new() }, text.as_bytes().into()))
+    Ok((Saved { description, notes: Vec::new() }, text.to_string()))
 }

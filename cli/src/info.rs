@@ -45,15 +45,16 @@ pub struct Summary<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = CaptureFile::read(&args.file)?;
-    let totals = Summary::of(&file.capture);
-    if args.json {
-        return print_json(&totals);
-    }
+    if args.json { print_json(&Summary::of(&file.capture)) } else { print_lines(summary_lines(&file.capture)) }
+}
+
+pub fn summary_lines(capture: &Capture) -> Vec<String> {
+    let totals = Summary::of(capture);
     let objects = totals.objects.iter().map(|(kind, number)| Entry::text(kind, number));
-    let mut sections = summary(&file.capture).0;
+    let mut sections = summary(capture).0;
     sections.push(Section::new("Live objects", objects.chain([Entry::text("Memory", bytes(totals.object_bytes))])));
     sections.push(Section::new("Not captured exactly", totals.notes.iter().map(|note| Entry::text(note, ""))));
-    print_lines(sections.iter().filter(|section| !section.entries.is_empty()).flat_map(lines))
+    sections.iter().filter(|section| !section.entries.is_empty()).flat_map(lines).collect()
 }
 
 fn lines(section: &Section) -> Vec<String> {

@@ -6,6 +6,7 @@ mod embedded;
 mod export;
 mod files;
 mod info;
+mod mcp;
 mod open;
 mod options;
 mod replay;
@@ -44,8 +45,10 @@ enum Command {
     State(state::Args),
     /// Saves a texture, a buffer, a mesh or a shader from a capture
     Export(export::Args),
-    /// Serves the inspector, with the captures open
+    /// Serves the inspector with captures open, or shows a page in a browser that can capture it
     Open(open::Args),
+    /// Answers a coding agent's questions about captures, as an MCP server on standard input and output
+    Mcp(mcp::Args),
 }
 
 /// How a command ended. The numbers are the exit statuses, and the larger is the worse.
@@ -88,6 +91,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Export(args) => export::run(&args)?,
         Command::State(args) => state::run(&args)?,
         Command::Open(args) => open::run(&args)?,
+        Command::Mcp(args) => mcp::run(&args)?,
     }
     Ok(Status::Fine)
 }

@@ -4,6 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use afterimage_analysis::protocol::Opened;
 use afterimage_browser::{Browser, Engine, Renderer};
+use afterimage_format::Capture;
 use anyhow::Result;
 
 use crate::{embedded, files::CaptureFile, options::BrowserOptions, terminal::progress};
@@ -22,9 +23,23 @@ impl<'a> Replayer<'a> {
 
     /// Opens the capture in an engine on the renderer that suits it.
     pub fn open(&mut self, file: CaptureFile) -> Result<(&Engine, Opened)> {
-        let own = if file.capture.context.is_swiftshader() { Renderer::SwiftShader } else { Renderer::Gpu };
-        let renderer = self.options.renderer().unwrap_or(own);
+        let engine = self.engine_for(&file.capture)?;
         drop(file.capture);
+        let _progress = progress("Opening the capture");
+        let opened = engine.open(file.bytes)?;
+        Ok((engine, opened))
+    }
+
+    pub fn engine_for(&mut self, capture: &Capture) -> Result<&Engine> {
+        let own = if capture.context.is_swiftshader() { Renderer::SwiftShader } else { Renderer::Gpu };
+        Ok(&self.running_on(self.options.renderer().unwrap_or(own))?.0)
+    }
+
+    pub fn browser(&mut self, renderer: Renderer) -> Result<&Browser> {
+        Ok(&self.running_on(renderer)?.1)
+    }
+
+    fn running_on(&mut self, renderer: Renderer) -> Result<&(Engine, Browser)> {
         let running = match self.running.remove(&renderer) {
             Some(running) => running,
             None => {
@@ -32,10 +47,7 @@ impl<'a> Replayer<'a> {
                 (start_engine(&browser, self.options)?, browser)
             }
         };
-        let (engine, _) = self.running.entry(renderer).or_insert(running);
-        let _progress = progress("Opening the capture");
-        let opened = engine.open(file.bytes)?;
-        Ok((engine, opened))
+        Ok(self.running.entry(renderer).or_insert(running))
     }
 
     /// Ends the browsers, so that a crash or a hang fails one capture alone.

@@ -17,7 +17,7 @@ use afterimage_bundle::{Bundler, Files, repository};
 pub use anyhow::Result;
 use anyhow::{anyhow, ensure};
 pub use image::Image;
-pub use program::{Run, afterimage, build_program, program};
+pub use program::{Run, afterimage, build_program, do_main_job, program, run_in};
 
 static SITE: OnceLock<Result<Files>> = OnceLock::new();
 

@@ -1,7 +1,7 @@
 //! Runs the `afterimage` program as a user would.
 
 use std::{
-    env,
+    env, fs,
     path::{Path, PathBuf},
     process::{Command, Output},
     sync::OnceLock,
@@ -11,7 +11,7 @@ use afterimage_bundle::repository;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::built;
+use crate::{Image, built, path};
 
 /// The program's path. Cargo builds a package's program only for that package's own tests, so we ask for it.
 pub fn program() -> Result<&'static Path> {
@@ -31,7 +31,23 @@ pub fn build_program(profile: &str) -> Result<PathBuf> {
 
 /// Runs the program to its end in `folder`.
 pub fn afterimage(folder: impl AsRef<Path>, args: &[&str]) -> Result<Run> {
-    Ok(Command::new(program()?).current_dir(folder).args(args).output()?.into())
+    run_in(folder, program()?, args)
+}
+
+pub fn run_in(folder: impl AsRef<Path>, program: impl AsRef<Path>, args: &[&str]) -> Result<Run> {
+    let output = Command::new(program.as_ref()).current_dir(folder).args(args).output();
+    Ok(output.with_context(|| format!("cannot run {}", program.as_ref().display()))?.into())
+}
+
+/// Has an installed program, which `run` starts in `folder`, capture a page, test the file and save its picture.
+pub fn do_main_job(folder: &Path, run: impl Fn(&[&str]) -> Result<Run>) -> Result<()> {
+    fs::copy(path("tests/projects/page.html"), folder.join("page.html"))?;
+    run(&["capture", "page.html", "-o", "frame.json"])?.exited(0)?;
+    run(&["test", "frame.json"])?.exited(0)?;
+    run(&["replay", "frame.json", "-o", "frame.png"])?.exited(0)?;
+    let pixel = Image::from_file(folder.join("frame.png"))?.pixel(8, 8);
+    ensure!(pixel == [51, 102, 153, 255], "the picture is {pixel:?}, which the page did not draw");
+    Ok(())
 }
 
 #[derive(Debug)]

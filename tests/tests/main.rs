@@ -5,5 +5,6 @@ mod browser;
 mod cli;
 mod extension;
 mod inspector;
+mod packages;
 mod recorder;
 mod resources;

@@ -75,7 +75,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Build => build().map(drop),
         Task::Dist { check } => {
             dist::pack(&build()?)?;
-            if check { run_tool("installs", &[]) } else { Ok(()) }
+            if check { setup::for_serving().and_then(|()| run_tool("installs", &[])) } else { Ok(()) }
         }
         Task::Bench(rest) => run_tool("bench", &rest.args),
         Task::Conformance(rest) => run_tool("conformance", &rest.args),

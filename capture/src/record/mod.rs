@@ -10,6 +10,7 @@ mod encode;
 mod feedback;
 mod objects;
 mod programs;
+mod repeats;
 mod results;
 mod save_buffers;
 mod save_image;
@@ -92,6 +93,7 @@ pub struct Recording {
 
 impl Recording {
     pub fn new(cx: &Context, options: Options) -> Self {
+        host::forget_words();
         Self {
             options,
             status: Status::Running,
@@ -153,7 +155,11 @@ impl Recording {
             op.effect(),
             Effect::Draw | Effect::Clear | Effect::Upload | Effect::Copy | Effect::Uniform | Effect::Read
         );
-        has_stack && (self.options.all_stacks || self.stacks.of_calls.len() < STACKS)
+        has_stack && self.wants_stacks()
+    }
+
+    fn wants_stacks(&self) -> bool {
+        self.options.all_stacks || self.stacks.of_calls.len() < STACKS
     }
 
     fn await_quiet(&mut self) {
@@ -194,9 +200,7 @@ impl Recording {
         if call.op == Op::drawingBufferStorage && error.is_none() {
             self.start_blank_canvas(cx);
         }
-        self.calls
-            .try_reserve(self.words.len())
-            .map_err(|_| "there is no memory for more calls. Capture fewer frames")?;
+        self.make_room(self.words.len())?;
         let position = self.calls.push(call.op, &self.words);
         if let Some(outcome) = self.outcome(cx, call, result, error) {
             self.calls.set_result(position, outcome);
@@ -204,7 +208,15 @@ impl Recording {
         if stack.is_object() {
             self.stacks.of_calls.push((position, stack));
         }
-        if call.op == Op::endTransformFeedback { self.after_feedback_ends(cx) } else { Ok(()) }
+        if call.op == Op::endTransformFeedback {
+            self.after_feedback_ends(cx)?;
+        }
+        self.allow_repeats(cx, call);
+        Ok(())
+    }
+
+    fn make_room(&mut self, words: usize) -> Result<()> {
+        Ok(self.calls.try_reserve(words).map_err(|_| "there is no memory for more calls. Capture fewer frames")?)
     }
 
     pub fn mark(&mut self, op: Op, text: Option<&str>) -> Result<()> {

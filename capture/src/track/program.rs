@@ -60,7 +60,7 @@ pub struct LinkedSource {
 pub struct Location {
     pub program: Key,
     pub name: String,
-    written: bool,
+    pub written: bool,
 }
 
 impl Tracker {

@@ -35,7 +35,7 @@
         captures++;
       } while (keepLast && !signal.aborted);
     } catch (error) {
-      failure = error instanceof Error ? error.message : String(error);
+      if (!signal.aborted) failure = error instanceof Error ? error.message : String(error);
     }
   }
 
@@ -53,12 +53,14 @@
     };
   }
 
-  async function file() {
+  function file() {
     armed?.abort();
-    const blob = await latest?.blob();
-    // The page has done its job, and its frames would only slow the transfer.
-    globalThis.requestAnimationFrame = () => 0;
-    return blob;
+    return latest?.blob();
+  }
+
+  function disarm() {
+    armed?.abort();
+    armed = latest = failure = undefined;
   }
 
   /** @param {string | URL} url */
@@ -90,5 +92,5 @@
 
   const arm = (/** @type {Parameters<typeof record>[0]} */ order) => void record(order);
   const shimSpector = () => afterimage.shimSpector();
-  Object.defineProperty(globalThis, key, { value: { arm, report, file, sourceMap, shimSpector } });
+  Object.defineProperty(globalThis, key, { value: { arm, disarm, report, file, sourceMap, shimSpector } });
 })();

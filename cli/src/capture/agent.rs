@@ -106,6 +106,16 @@ impl Agent {
         unless_gone(self.page.eval::<()>(&format!("{AGENT}?.arm({})", json!(order)))).map(drop)
     }
 
+    /// Forgets the capture, and stops waiting for one.
+    pub fn disarm(&self) -> Result<()> {
+        unless_gone(self.page.eval::<()>(&format!("{AGENT}?.disarm()"))).map(drop)
+    }
+
+    /// Ends the page's frames, which would only slow the transfer of its capture.
+    pub fn freeze(&self) -> Result<()> {
+        self.page.run("globalThis.requestAnimationFrame = () => 0")
+    }
+
     /// The latest capture's file.
     pub fn file(&self) -> Result<Vec<u8>> {
         self.page.blob_bytes(&format!("{AGENT}.file()"))

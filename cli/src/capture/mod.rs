@@ -2,6 +2,7 @@
 
 mod address;
 mod agent;
+pub mod attended;
 mod canvases;
 mod diagnosis;
 mod patience;
@@ -95,12 +96,22 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
+/// Captures in a browser that is already running, and writes nothing.
+pub fn take(browser: &Browser, args: &Args) -> Result<Capture> {
+    record(browser, &Address::resolve(&args.page, args.root.as_deref())?, args)
+}
+
 fn record(browser: &Browser, address: &Address, args: &Args) -> Result<Capture> {
     let agent = visit::capture(browser, address, args)?;
+    agent.freeze()?;
+    collect(&agent, address)
+}
+
+fn collect(agent: &agent::Agent, address: &Address) -> Result<Capture> {
     let _progress = progress("Reading the capture");
     let file = CaptureFile::parse(agent.file()?.into()).context("the page gave a file that cannot be read")?;
     let mut capture = file.capture;
-    source_maps::resolve(&mut capture.sites, &agent);
+    source_maps::resolve(&mut capture.sites, agent);
     let urls = capture.sites.iter_mut().map(|site| &mut site.url).chain([&mut capture.context.url]);
     urls.for_each(|url| address.remove_own_origin(url));
     Ok(capture)

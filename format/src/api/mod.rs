@@ -203,6 +203,19 @@ impl Op {
         Self::ALL.iter().copied().find(|op| op.effect() == Effect::Delete && takes_kind(op))
     }
 
+    /// Whether a recording needs only the call's arguments, once it has seen its objects. Switches and framebuffers decide
+    /// which targets a draw changes, so they are not routine.
+    pub fn is_routine(self) -> bool {
+        let is_plain = |param: &Param| match param.kind {
+            Kind::Object(ObjectKind::Framebuffer) | Kind::Text | Kind::Texts | Kind::Skip => false,
+            kind => !kind.is_data() && (!kind.is_list() || self.effect() == Effect::Uniform),
+        };
+        matches!(self.effect(), Effect::State | Effect::Bind | Effect::Uniform | Effect::Draw)
+            && matches!(self.watch(), Watch::Never | Watch::FirstUse(_))
+            && !self.name().starts_with("framebuffer")
+            && self.params().iter().all(is_plain)
+    }
+
     pub fn watch(self) -> Watch {
         match (self.effect(), self.family()) {
             (Effect::Uniform, _) => Watch::FirstUse(0),

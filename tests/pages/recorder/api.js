@@ -1,7 +1,7 @@
 // The page API. Each case throws unless it behaves as docs/page-script.md says.
 
 import { createPainter, createPass, createTarget, createTexture, attachRenderbuffer, createFramebuffer, healthyShapes } from "/gl.js";
-import { assert, context, fill, messageOf, namesIn, nextFrame, nextTask, parsed, record } from "./kit.js";
+import { assert, context, fill, messageOf, namesIn, nextFrame, nextTask, parsed, record, useUpStacks } from "./kit.js";
 
 const draws = (frame) => namesIn(frame).filter((name) => name.startsWith("draw")).length;
 
@@ -199,4 +199,51 @@ export async function misuseIsNamed() {
   stopper.abort(new Error("enough"));
   const messages = await Promise.all(attempts.map(messageOf));
   ["needs a start", "not WebGL", "must be a canvas", "whole number", "enough", "already running"].forEach((part, i) => assert(messages[i].includes(part), true, messages[i]));
+}
+
+export async function routineCallsGiveTheSameFileByTheQuickWay() {
+  const file = async (allStacks) => {
+    const [gl, other] = [context(), context()];
+    const pass = createPass(gl, `uniform sampler2D map; uniform vec4 tint; in vec2 uv; out vec4 color;
+      void main() { color = texture(map, uv) + tint; }`);
+    const [first, second] = [createTarget(gl, gl.RGBA8, 8), createTarget(gl, gl.RGBA8, 8)];
+    const thrown = [];
+    const draws = (texture) => {
+      for (let i = 0; i < 3; i++) {
+        gl.bindTexture(gl.TEXTURE_2D, texture);
+        gl.viewport(i + 0.5, -i, 2 ** 32 + 8, "8");
+        gl.depthMask(i);
+        gl.uniform4f(pass.at.tint, 0.1, -0, NaN, true);
+        pass.draw((at) => gl.uniform4fv(at.tint, new Float32Array([0.1, i / 3, 0, 1, 0, 0, 0, 0]), ...(i ? [] : [0, 4])));
+        for (const wrong of [() => gl.bindBuffer(gl.ARRAY_BUFFER, texture), () => gl.bindTexture(gl.TEXTURE_2D)]) {
+          try {
+            wrong();
+          } catch (error) {
+            thrown.push(error.name);
+          }
+        }
+        pass.draw();
+        pass.draw();
+      }
+    };
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    const capture = await record(gl, () => {
+      useUpStacks(gl);
+      draws(first.texture);
+      gl.enable(gl.DEPTH_TEST);
+      draws(first.texture);
+      gl.canvas.setAttribute("width", 24);
+      pass.draw();
+      other.viewport(0, 0, 1, 1);
+      afterimage.pushGroup("into the texture that was read");
+      gl.bindFramebuffer(gl.FRAMEBUFFER, first.framebuffer);
+      draws(second.texture);
+      gl.linkProgram(pass.program);
+      for (let i = 0; i < 3000; i++) pass.draw((at) => gl.uniform4f(at.tint, i, 0, 0, 1));
+    }, { allStacks });
+    assert(thrown, Array(18).fill("TypeError"));
+    const text = await (await capture.blob()).text();
+    return JSON.parse(text, (key, value) => (["stack", "stacks", "sites"].includes(key) ? undefined : value));
+  };
+  assert(await file(false), await file(true));
 }

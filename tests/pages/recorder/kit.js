@@ -24,6 +24,11 @@ export function record(gl, draw, options) {
   return afterimage.stop();
 }
 
+/** After this, routine calls take the quick way through the recorder. */
+export function useUpStacks(gl) {
+  for (let i = 0; i < 2000; i++) gl.uniform1f(null, 0);
+}
+
 /** Fills a rectangle of the bound framebuffer without drawing a primitive. */
 export function fill(gl, [x, y, width, height], color) {
   gl.enable(gl.SCISSOR_TEST);

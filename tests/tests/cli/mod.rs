@@ -5,6 +5,7 @@ mod failures;
 mod files;
 #[cfg(target_os = "linux")]
 mod interrupts;
+mod mcp;
 mod open;
 mod renderers;
 mod stored;

@@ -38,3 +38,36 @@ fn the_printed_address_opens_the_named_files_and_no_others() -> Result<()> {
     assert_says(&desk.run(&["open", "absent.json", "--no-browser"])?.exited(2)?.stderr, &["cannot read absent.json"]);
     Ok(())
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_page_is_shown_and_each_enter_saves_a_frame_while_it_runs_on() -> Result<()> {
+    use std::io::Write;
+
+    let mut xvfb = Command::new("Xvfb");
+    xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-nolisten", "unix"]);
+    let mut display = Serving(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+    let number = BufReader::new(display.0.stdout.take().unwrap()).lines().next().unwrap()?;
+
+    let desk = Desk::new()?;
+    fs::copy(path("tests/projects/page.html"), desk.path("page.html"))?;
+    fs::write(desk.path("capture-1.json"), "an earlier file")?;
+    let mut command = Command::new(program()?);
+    command.current_dir(&desk.folder).env("DISPLAY", format!(":{number}")).env_remove("WAYLAND_DISPLAY");
+    command.args(["open", "page.html?red=1", "--renderer", "swiftshader"]);
+    let mut shown = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut said = BufReader::new(shown.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_says(&said.next().unwrap(), &["press Capture"]);
+    for name in ["capture-2.json", "capture-3.json"] {
+        writeln!(shown.stdin.as_ref().unwrap())?;
+        assert_says(&said.next().unwrap(), &["wrote", name, "1 draw"]);
+    }
+    // The browser closes with its display.
+    drop(display);
+    assert_eq!(shown.wait()?.code(), Some(0));
+
+    assert_eq!(fs::read_to_string(desk.path("capture-1.json"))?, "an earlier file");
+    fs::rename(desk.path("capture-3.json"), desk.path("out.json"))?;
+    assert_eq!(desk.picture(&[])?.pixel(8, 8), [255, 102, 153, 255]);
+    Ok(())
+}
