@@ -1,92 +1,21 @@
-//! Macro expansion and the integer expressions of `#if` and `#line`.
+//! The integer expressions of `#if` and `#line`.
 
-use std::collections::HashMap;
+use super::{
+    Span,
+    lexer::TokenKind,
+    macros::{Expander, Macros, Piece},
+};
 
-use super::lexer::TokenKind;
-
-#[derive(Clone, Debug)]
-pub struct Macro<'a> {
-    /// `None` for a macro that takes no parentheses.
-    pub parameters: Option<Vec<&'a str>>,
-    pub body: Vec<&'a str>,
-}
-
-pub type Macros<'a> = HashMap<&'a str, Macro<'a>>;
-
-/// A hostile shader can nest or multiply macros without end.
 const MOST_DEPTH: usize = 64;
-const MOST_STEPS: usize = 10_000;
 
-/// The value of an expression, or `None` if it is not valid.
-pub fn evaluate(words: &[&str], macros: &Macros) -> Option<i32> {
-    let expanded = Expander { macros, active: Vec::new(), steps: 0 }.expand(words, 0)?;
-    let mut rest = &expanded[..];
+/// The value of an expression on the line that logs call `line`, or `None` if it is not valid.
+pub fn evaluate(words: &[&str], macros: &Macros, line: i64, budget: &mut usize) -> Option<i32> {
+    let (pieces, line) = (words.iter().map(|word| Piece::new(word, Span::default())), line.to_string());
+    let expanded = Expander::new(macros, true, budget).expand(pieces.collect(), 0).ok()?;
+    let words: Vec<_> =
+        expanded.iter().map(|piece| if piece.text == "__LINE__" { &line } else { piece.text }).collect();
+    let mut rest = &words[..];
     binary(&mut rest, 0, 0)?.filter(|_| rest.is_empty())
-}
-
-struct Expander<'a, 'm> {
-    macros: &'m Macros<'a>,
-    /// A macro is not expanded inside itself.
-    active: Vec<&'a str>,
-    steps: usize,
-}
-
-impl<'a> Expander<'a, '_> {
-    fn expand(&mut self, mut words: &[&'a str], depth: usize) -> Option<Vec<&'a str>> {
-        let mut out = Vec::new();
-        while let Some(&word) = words.split_off_first() {
-            self.steps += 1;
-            if self.steps > MOST_STEPS || depth > MOST_DEPTH {
-                return None;
-            }
-            match (word, words, self.macros.get(word).filter(|_| !self.active.contains(&word))) {
-                ("defined", ["(", name, ")", rest @ ..] | [name, rest @ ..], _) => {
-                    out.push(if self.macros.contains_key(name) { "1" } else { "0" });
-                    words = rest;
-                }
-                (_, _, Some(known)) => {
-                    let body = self.substitute(known, &mut words, depth)?;
-                    self.active.push(word);
-                    out.extend(self.expand(&body, depth + 1)?);
-                    self.active.pop();
-                }
-                _ => out.push(word),
-            }
-        }
-        Some(out)
-    }
-
-    /// A macro's body, with the arguments that it takes from `words` in place of its parameters.
-    fn substitute(&mut self, known: &Macro<'a>, words: &mut &[&'a str], depth: usize) -> Option<Vec<&'a str>> {
-        let Some(parameters) = &known.parameters else { return Some(known.body.clone()) };
-        let arguments: Vec<_> = arguments(words)?.iter().map(|it| self.expand(it, depth + 1)).collect::<Option<_>>()?;
-        let mut body = Vec::new();
-        for word in &known.body {
-            match parameters.iter().position(|parameter| parameter == word) {
-                Some(index) => body.extend(arguments.get(index)?),
-                None => body.push(*word),
-            }
-            if body.len() > MOST_STEPS {
-                return None;
-            }
-        }
-        Some(body)
-    }
-}
-
-fn arguments<'a>(words: &mut &[&'a str]) -> Option<Vec<Vec<&'a str>>> {
-    words.split_off_first().filter(|&&word| word == "(")?;
-    let (mut arguments, mut open) = (vec![Vec::new()], 0);
-    loop {
-        match *words.split_off_first()? {
-            ")" if open == 0 => return Some(arguments),
-            "," if open == 0 => arguments.push(Vec::new()),
-            word => {
-                open += i32::from(word == "(") - i32::from(word == ")");
-                arguments.last_mut()?.push(word);
-            }
-        }
-    }
 }
 
 /// From the loosest to the tightest.
@@ -122,7 +51,7 @@ fn binary(words: &mut &[&str], least: usize, depth: usize) -> Parsed {
     Some(left)
 }
 
-fn operate(operator: &str, a: i32, b: i32) -> Option<i32> {
+pub fn operate(operator: &str, a: i32, b: i32) -> Option<i32> {
     Some(match operator {
         "||" | "&&" => (b != 0).into(),
         "|" => a | b,
@@ -157,7 +86,7 @@ fn unary(words: &mut &[&str], depth: usize) -> Parsed {
     })
 }
 
-fn integer(word: &str) -> Option<i32> {
+pub fn integer(word: &str) -> Option<i32> {
     let digits = word.trim_end_matches(['u', 'U']);
     let (digits, radix) = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
         Some(hex) => (hex, 16),

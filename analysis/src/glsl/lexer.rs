@@ -42,6 +42,11 @@ fn line_break(text: &str) -> usize {
     if text.starts_with("\r\n") { 2 } else { usize::from(text.starts_with(['\r', '\n'])) }
 }
 
+/// The byte offset at which a line of a text starts, counted from 1.
+pub fn line_start(text: &str, line: u32) -> Option<usize> {
+    lines(text).nth((line as usize).checked_sub(1)?).map(|found| found.as_ptr().addr() - text.as_ptr().addr())
+}
+
 /// The lines of a text, as GLSL counts them.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = Some(text);
@@ -60,7 +65,7 @@ fn next_token(text: &str) -> Option<(TokenKind, usize)> {
     Some(match first {
         '\r' | '\n' => (TokenKind::Newline, line_break(text)),
         '\\' if line_break(after) > 0 => (TokenKind::Space, 1 + line_break(after)),
-        '/' if after.starts_with('/') => (TokenKind::Comment, run(|c| !matches!(c, '\r' | '\n'))),
+        '/' if after.starts_with('/') => (TokenKind::Comment, line_comment_length(text)),
         '/' if after.starts_with('*') => (TokenKind::Comment, text[2..].find("*/").map_or(text.len(), |end| end + 4)),
         '0'..='9' => (TokenKind::Number, number_length(text)),
         '.' if after.starts_with(|c: char| c.is_ascii_digit()) => (TokenKind::Number, number_length(text)),
@@ -71,6 +76,18 @@ fn next_token(text: &str) -> Option<(TokenKind, usize)> {
             (TokenKind::Symbol, long.map_or(first.len_utf8(), |symbol| symbol.len()))
         }
     })
+}
+
+/// A backslash at the end of the line carries the comment on.
+fn line_comment_length(text: &str) -> usize {
+    let mut start = 0;
+    while let Some(end) = text[start..].find(['\r', '\n']).map(|offset| start + offset) {
+        if !text[..end].ends_with('\\') {
+            return end;
+        }
+        start = end + line_break(&text[end..]);
+    }
+    text.len()
 }
 
 fn number_length(text: &str) -> usize {

@@ -1,9 +1,30 @@
-//! Follows the directives of a shader, to tell which lines are compiled and what the compiler calls them.
+//! Follows the directives of a shader: which lines are compiled, what the compiler calls them, and what it reads.
 
 use super::{
-    condition::{Macro, Macros, evaluate},
+    Fault, Span,
+    condition::evaluate,
     lexer::{self, Token, TokenKind},
+    macros::{Expander, Macro, Macros, Piece},
 };
+
+/// How many tokens the macros of one shader may make.
+const MOST_EXPANDED: usize = 1_000_000;
+
+/// A token that the compiler reads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Preprocessed {
+    /// With every macro expanded.
+    pub words: Vec<Word>,
+    pub is_version_3: bool,
+    /// The `#extension` and `#pragma` lines that apply.
+    pub directives: Vec<String>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LineStatus {
@@ -46,56 +67,137 @@ struct Preprocessor<'a> {
     macros: Macros<'a>,
     branches: Vec<Branch>,
     next_number: i64,
+    /// How many more tokens macros may make in conditions.
+    budget: usize,
 }
 
 /// One status for each line. `extensions` are the WebGL extensions that are enabled.
 pub fn line_statuses(source: &str, extensions: &[String]) -> Vec<LineStatus> {
-    let mut preprocessor = Preprocessor { macros: Macros::new(), branches: Vec::new(), next_number: 1 };
-    let enabled = WEBGL1_MACROS.iter().chain(&OTHER_MACROS).filter(|(name, _)| extensions.iter().any(|it| it == name));
-    for name in enabled.map(|&(_, name)| name).chain(["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"]) {
-        preprocessor.define_constant(name, "1");
-    }
-    preprocessor.define_constant("__VERSION__", "100");
-
+    let (mut preprocessor, mut statuses) = (Preprocessor::new(extensions), Vec::new());
     let tokens: Vec<_> = lexer::tokens(source).collect();
-    let mut statuses = Vec::new();
     for line in tokens.split(|token| token.kind == TokenKind::Newline) {
-        let count = 1 + line.iter().map(|token| lexer::lines(token.text).count() - 1).sum::<usize>() as i64;
+        let count = line_count(line);
         let (first, was_active) = (preprocessor.next_number, preprocessor.is_active(0));
-        preprocessor.next_number += count;
         let active = preprocessor.follow(line).unwrap_or(was_active);
         statuses.extend((first..first + count).map(|reported| LineStatus { active, reported }));
     }
     statuses
 }
 
+/// How many lines a logical line takes, whether or not its line break is among its tokens.
+fn line_count(line: &[Token]) -> i64 {
+    1 + i64::from(line.iter().filter(|token| token.kind != TokenKind::Newline).map(line_breaks).sum::<u32>())
+}
+
+fn line_breaks(token: &Token) -> u32 {
+    lexer::lines(token.text).count() as u32 - 1
+}
+
+pub fn preprocess(source: &str, extensions: &[String]) -> Result<Preprocessed, Fault> {
+    let (mut out, mut pending, mut budget) = (Preprocessed::default(), Vec::new(), MOST_EXPANDED);
+    let (mut preprocessor, statuses) = (Preprocessor::new(extensions), line_statuses(source, extensions));
+    let (tokens, mut number, mut start) = (lexer::tokens(source).collect::<Vec<_>>(), 1, 0);
+    for line in tokens.split_inclusive(|token| token.kind == TokenKind::Newline) {
+        let (first, mut pieces) = (number, Vec::new());
+        for token in line {
+            let span = Span { line: number, last_line: number, start, end: start + token.text.len() };
+            pieces.extend((!token.is_blank()).then(|| Piece::new(token.text, span)));
+            (number, start) = (number + line_breaks(token), span.end);
+        }
+        let words: Vec<_> = pieces.iter().map(|piece| piece.text).collect();
+        match words[..] {
+            _ if !preprocessor.is_active(0) => {}
+            // An invocation may span lines, so code waits until the macros are about to change.
+            ["#", "define" | "undef", ..] => {
+                out.words.extend(preprocessor.expand(std::mem::take(&mut pending), &statuses, &mut budget)?);
+            }
+            ["#", "version", version, ..] => out.is_version_3 = version != "100",
+            ["#", "extension" | "pragma", ..] => out.directives.push(format!("#{}", words[1..].join(" "))),
+            ["#", ..] => {}
+            _ => pending.extend(pieces),
+        }
+        preprocessor.follow(line);
+        if preprocessor.branches.last() == Some(&Branch::Unknown) && preprocessor.is_active(0) {
+            return Err(Fault::new(first, "this condition cannot be evaluated"));
+        }
+    }
+    out.words.extend(preprocessor.expand(pending, &statuses, &mut budget)?);
+    Ok(out)
+}
+
+/// What the compiler would read if `text` stood on a line of `source`.
+pub fn expand_at(source: &str, extensions: &[String], line: u32, text: &str) -> Result<Vec<Word>, Fault> {
+    let (mut preprocessor, mut number) = (Preprocessor::new(extensions), 1);
+    for before in lexer::tokens(source).collect::<Vec<_>>().split_inclusive(|token| token.kind == TokenKind::Newline) {
+        if number < line {
+            preprocessor.follow(before);
+        }
+        number += before.iter().map(line_breaks).sum::<u32>();
+    }
+    let span = Span { line, last_line: line, ..Span::default() };
+    let pieces = lexer::tokens(text).filter(|token| !token.is_blank()).map(|token| Piece::new(token.text, span));
+    preprocessor.expand(pieces.collect(), &line_statuses(source, extensions), &mut { MOST_EXPANDED })
+}
+
 impl<'a> Preprocessor<'a> {
+    fn new(extensions: &[String]) -> Self {
+        let mut preprocessor =
+            Self { macros: Macros::new(), branches: Vec::new(), next_number: 1, budget: MOST_EXPANDED };
+        let is_enabled = |name: &str| extensions.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let enabled = WEBGL1_MACROS.iter().chain(&OTHER_MACROS).filter(|(name, _)| is_enabled(name));
+        for name in enabled.map(|&(_, name)| name).chain(["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"]) {
+            preprocessor.define_constant(name, "1");
+        }
+        preprocessor.define_constant("__VERSION__", "100");
+        preprocessor.define_constant("__FILE__", "0");
+        // It expands to itself, and gets its number afterwards.
+        preprocessor.define_constant("__LINE__", "__LINE__");
+        preprocessor
+    }
+
+    fn expand(&self, pieces: Vec<Piece<'a>>, statuses: &[LineStatus], budget: &mut usize) -> Result<Vec<Word>, Fault> {
+        let word = |Piece { text, span, .. }| match statuses.get((span.line as usize).wrapping_sub(1)) {
+            Some(status) if text == "__LINE__" => Word { text: status.reported.to_string(), span },
+            _ => Word { text: text.into(), span },
+        };
+        Ok(Expander::new(&self.macros, false, budget).expand(pieces, 0)?.into_iter().map(word).collect())
+    }
+
     fn define_constant(&mut self, name: &'a str, value: &'a str) {
         self.macros.insert(name, Macro { parameters: None, body: vec![value] });
     }
 
     /// Whether code is compiled here, leaving the innermost `ignored` conditionals aside.
     fn is_active(&self, ignored: usize) -> bool {
-        self.branches.iter().rev().skip(ignored).all(|branch| matches!(branch, Branch::Taken | Branch::Unknown))
+        self.branches.iter().rev().nth(ignored).is_none_or(|branch| matches!(branch, Branch::Taken | Branch::Unknown))
     }
 
-    fn branch(&self, directive: &str, words: &[&str]) -> Branch {
+    fn evaluate(&mut self, words: &[&str]) -> Option<i32> {
+        evaluate(words, &self.macros, self.next_number - 1, &mut self.budget)
+    }
+
+    fn branch(&mut self, directive: &str, words: &[&str]) -> Branch {
         let is_defined = words.first().map(|name| self.macros.contains_key(name));
         let holds = match directive {
             "ifdef" => is_defined,
             "ifndef" => is_defined.map(|defined| !defined),
             "else" => Some(true),
-            _ => evaluate(words, &self.macros).map(|value| value != 0),
+            _ => self.evaluate(words).map(|value| value != 0),
         };
         holds.map_or(Branch::Unknown, |holds| if holds { Branch::Taken } else { Branch::Waiting })
     }
 
     /// For a line that goes on to another branch or ends one, returns whether its conditional is itself reached.
     fn follow(&mut self, line: &[Token<'a>]) -> Option<bool> {
+        self.next_number += line_count(line);
         let words: Vec<_> = line.iter().filter(|token| !token.is_blank()).map(|token| token.text).collect();
         let ["#", directive, rest @ ..] = &words[..] else { return None };
         match (*directive, rest) {
-            ("if" | "ifdef" | "ifndef", _) => self.branches.push(self.branch(directive, rest)),
+            ("if" | "ifdef" | "ifndef", _) => {
+                // Inside a branch that is not taken, no branch is. So only the innermost need be looked at.
+                let branch = if self.is_active(0) { self.branch(directive, rest) } else { Branch::Passed };
+                self.branches.push(branch);
+            }
             ("elif" | "else", _) => {
                 let next = match self.branches.pop()? {
                     Branch::Waiting => self.branch(directive, rest),
@@ -112,7 +214,7 @@ impl<'a> Preprocessor<'a> {
             ("version", [number, ..]) => self.define_constant("__VERSION__", number),
             // A second number names the source string.
             ("line", [number, ..]) => {
-                self.next_number = evaluate(rest, &self.macros).or_else(|| evaluate(&[number], &self.macros))?.into();
+                self.next_number = self.evaluate(rest).or_else(|| self.evaluate(&[number]))?.into();
             }
             _ => {}
         }
