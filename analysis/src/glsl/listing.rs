@@ -85,7 +85,11 @@ impl SourceLine {
 
     /// The line in pieces of one style, each with whether it is part of a match of `query`.
     pub fn pieces(&self, query: &str) -> Vec<(&str, Style, bool)> {
-        let matches = self.matches(query);
+        self.marking(&self.matches(query))
+    }
+
+    /// The same, for ranges of the line that are in order.
+    pub fn marking(&self, matches: &[Range<usize>]) -> Vec<(&str, Style, bool)> {
         let mut ends: Vec<_> = self.styles.iter().map(|&(_, end)| end).collect();
         ends.extend(matches.iter().flat_map(|found| [found.start, found.end]).chain([0]));
         ends.sort_unstable();
@@ -127,6 +131,13 @@ impl Listing {
             }
         }
         Self { lines, messages }
+    }
+
+    /// Each message with its line, counted from 1.
+    pub fn all_messages(&self) -> Vec<(Option<usize>, String)> {
+        let placed =
+            (1..).zip(&self.lines).flat_map(|(number, line)| line.messages.iter().map(move |it| (Some(number), it)));
+        placed.chain(self.messages.iter().map(|it| (None, it))).map(|(line, message)| (line, message.clone())).collect()
     }
 
     /// Each run of inactive lines is one row, if `is_folded` says so.

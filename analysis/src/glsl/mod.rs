@@ -2,13 +2,20 @@
 //!
 //! The front end is no validator. It reads shaders that a browser has compiled, and leaves the verdict to the browser.
 
+mod builtins;
 mod condition;
+mod constants;
 pub mod lexer;
 pub mod listing;
 mod macros;
+mod parser;
 pub mod preprocessor;
+pub mod tree;
+pub mod types;
 
 use serde::{Deserialize, Serialize};
+
+pub use tree::{Shader, Stage};
 
 /// A stretch of the source as the page gave it. Lines count from 1, whatever `#line` says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
