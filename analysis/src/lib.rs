@@ -7,6 +7,7 @@ pub mod inspection;
 pub mod mesh;
 pub mod outline;
 pub mod picture;
+pub mod probe;
 pub mod protocol;
 pub mod reports;
 pub mod sheet;

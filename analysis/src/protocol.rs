@@ -11,7 +11,9 @@ use afterimage_format::api::GlEnum;
 use afterimage_format::{ObjectId, model::Note};
 use serde::{Deserialize, Serialize};
 
-use crate::{edit::Edit, inspection::Inspection, picture::Difference, state::Surface};
+use crate::{
+    edit::Edit, inspection::Inspection, picture::Difference, probe::overlay::Overlay, state::Surface, texels::ImagePick,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -106,6 +108,24 @@ pub enum Question {
         shots: Vec<Shot>,
     },
     Inspect(Inspection),
+    /// Probes every draw. Answer: [`Fates`](crate::probe::Fates).
+    Fates,
+    /// What happened to a pixel, counted from the top left, up to command `at` or to the end.
+    /// Answer: [`History`](crate::probe::history::History).
+    Pixel {
+        at: Option<usize>,
+        pick: ImagePick,
+        pixel: [u32; 2],
+    },
+    /// An overlay of the draw at `at`; of its pass with `is_pass` or if it is no draw; or of the last pass on the canvas.
+    /// Answer: [`Overlaid`](crate::probe::overlay::Overlaid), and the picture as bytes.
+    Overlay {
+        overlay: Overlay,
+        at: Option<usize>,
+        is_pass: bool,
+        skip: Vec<usize>,
+        encoding: Encoding,
+    },
 }
 
 /// The inspector keeps a worker for each, so that no question waits behind a slower kind.
@@ -128,6 +148,8 @@ impl Question {
             Self::Open | Self::Describe | Self::Picture { .. } | Self::Thumbnails { .. } | Self::Translate { .. } => {
                 Lane::Replay
             }
+            Self::Fates => Lane::Background,
+            Self::Pixel { .. } | Self::Overlay { .. } => Lane::Replay,
             Self::Inspect(inspection) => inspection.lane(),
             _ => Lane::Reader,
         }

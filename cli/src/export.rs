@@ -48,18 +48,9 @@ pub struct Args {
 #[command(next_help_heading = "Which part")]
 #[serde(default, deny_unknown_fields)]
 pub struct Parts {
-    /// Of a texture
-    #[arg(long, value_name = "N")]
-    level: Option<u32>,
-    /// Of a cube map: +X, -X, +Y, -Y, +Z or -Z
-    #[arg(long, allow_hyphen_values = true)]
-    face: Option<String>,
-    /// Of an array or 3D texture
-    #[arg(long, value_name = "N")]
-    layer: Option<u32>,
-    /// Of an image that holds several
-    #[arg(long)]
-    aspect: Option<Aspect>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    image: ImageParts,
     /// Of a buffer's CSV: hex, vertices, instances, indices, feedback, a block's name, or as in "vec3 position, pad 4"
     #[arg(long)]
     layout: Option<String>,
@@ -72,6 +63,24 @@ pub struct Parts {
     /// Of a program
     #[arg(long)]
     stage: Option<Stage>,
+}
+
+#[derive(clap::Args, Default, Deserialize, JsonSchema)]
+#[command(next_help_heading = "Which part")]
+#[serde(default)]
+pub struct ImageParts {
+    /// Of a texture
+    #[arg(long, value_name = "N")]
+    level: Option<u32>,
+    /// Of a cube map: +X, -X, +Y, -Y, +Z or -Z
+    #[arg(long, allow_hyphen_values = true)]
+    face: Option<String>,
+    /// Of an array or 3D texture
+    #[arg(long, value_name = "N")]
+    layer: Option<u32>,
+    /// Of an image that holds several
+    #[arg(long)]
+    aspect: Option<Aspect>,
 }
 
 #[derive(Clone, Copy, ValueEnum, Deserialize, JsonSchema)]
@@ -125,7 +134,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// What to export, and after which command.
 pub fn locate(capture: &Capture, what: &str, at: Option<usize>, parts: &Parts) -> Result<(Subject, usize)> {
-    let subject = subject(capture, what, parts)?;
+    let subject = subject(capture, what, &parts.image)?;
     parts.check(subject)?;
     let at = match (at, subject) {
         (Some(at), _) => at,
@@ -139,7 +148,15 @@ fn last_draw(capture: &Capture) -> Option<usize> {
     Some(capture.commands_before(capture.calls.ops().iter().rposition(|op| op.is_draw())?))
 }
 
-fn subject(capture: &Capture, what: &str, parts: &Parts) -> Result<Subject> {
+/// The image that `what` names.
+pub fn image(capture: &Capture, what: &str, parts: &ImageParts) -> Result<ImagePick> {
+    match subject(capture, what, parts)? {
+        Subject::Image(source) => parts.pick(source),
+        _ => bail!("{what} is no image: name a texture, a renderbuffer, `canvas` or `target`"),
+    }
+}
+
+fn subject(capture: &Capture, what: &str, parts: &ImageParts) -> Result<Subject> {
     let point = match parts.aspect {
         Some(Aspect::Depth) => DEPTH_ATTACHMENT,
         Some(Aspect::Stencil) => STENCIL_ATTACHMENT,
@@ -178,7 +195,8 @@ fn object(capture: &Capture, name: &str) -> Result<ObjectId> {
 impl Parts {
     /// An option that does not apply would otherwise be ignored without a word.
     fn check(&self, subject: Subject) -> Result<()> {
-        let picks_image = self.level.or(self.layer).is_some() || self.face.is_some() || self.aspect.is_some();
+        let ImageParts { level, face, layer, aspect } = &self.image;
+        let picks_image = level.or(*layer).is_some() || face.is_some() || aspect.is_some();
         let picks_mesh = self.instance.is_some() || self.outputs;
         ensure!(
             !picks_image || matches!(subject, Subject::Image(_)),
@@ -190,7 +208,15 @@ impl Parts {
         Ok(())
     }
 
-    fn image(&self, source: ImageSource) -> Result<ImagePick> {
+    fn mesh(&self) -> Result<MeshPick> {
+        let number = Some(self.instance.as_deref().unwrap_or("0")).filter(|&instance| instance != "all");
+        let instance = number.map(str::parse).transpose().context("--instance takes a number or `all`")?;
+        Ok(MeshPick { instance, with_outputs: self.outputs })
+    }
+}
+
+impl ImageParts {
+    fn pick(&self, source: ImageSource) -> Result<ImagePick> {
         let face = self.face.as_ref().map(|face| {
             let known = FACES.iter().position(|known| known.eq_ignore_ascii_case(face));
             known.with_context(|| format!("a face is one of {}", FACES.join(", ")))
@@ -199,18 +225,12 @@ impl Parts {
         let (face, aspect) = (face.map(|face| face as u32), self.aspect.map(|aspect| aspect as u32));
         Ok(ImagePick { source, level: self.level, face, layer: self.layer, aspect })
     }
-
-    fn mesh(&self) -> Result<MeshPick> {
-        let number = Some(self.instance.as_deref().unwrap_or("0")).filter(|&instance| instance != "all");
-        let instance = number.map(str::parse).transpose().context("--instance takes a number or `all`")?;
-        Ok(MeshPick { instance, with_outputs: self.outputs })
-    }
 }
 
 pub fn wanted(ending: &str, parts: &Parts, subject: Subject) -> Result<File> {
     Ok(match (subject, ending) {
-        (Subject::Image(source), "png") => File::Png { pick: parts.image(source)?, display: None },
-        (Subject::Image(source), "exr") => File::Exr { pick: parts.image(source)? },
+        (Subject::Image(source), "png") => File::Png { pick: parts.image.pick(source)?, display: None },
+        (Subject::Image(source), "exr") => File::Exr { pick: parts.image.pick(source)? },
         (Subject::Image(_), _) => bail!("an image is saved as .png or .exr: give -o one of those endings"),
         (Subject::Buffer(buffer), "bin") if parts.layout.is_none() => File::Bytes { buffer },
         (Subject::Buffer(buffer), "csv") => {

@@ -9,6 +9,7 @@ mod info;
 mod mcp;
 mod open;
 mod options;
+mod pixel;
 mod replay;
 mod replayer;
 mod state;
@@ -43,6 +44,8 @@ enum Command {
     Commands(commands::Args),
     /// Prints the full state after a command
     State(state::Args),
+    /// Lists every clear, blit and draw that touched a pixel
+    Pixel(pixel::Args),
     /// Saves a texture, a buffer, a mesh or a shader from a capture
     Export(export::Args),
     /// Serves the inspector with captures open, or shows a page in a browser that can capture it
@@ -89,6 +92,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Info(args) => info::run(&args)?,
         Command::Commands(args) => commands::run(&args)?,
         Command::Export(args) => export::run(&args)?,
+        Command::Pixel(args) => pixel::run(&args)?,
         Command::State(args) => state::run(&args)?,
         Command::Open(args) => open::run(&args)?,
         Command::Mcp(args) => mcp::run(&args)?,

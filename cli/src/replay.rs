@@ -2,8 +2,13 @@
 
 use std::{io::Write, path::PathBuf};
 
-use afterimage_analysis::protocol::{Encoding, PictureInfo, Question};
+use afterimage_analysis::{
+    probe::overlay::{Overlaid, Overlay},
+    protocol::{Encoding, PictureInfo, Question},
+    text::counted,
+};
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use crate::{
@@ -28,6 +33,12 @@ pub struct Args {
     /// Leave these commands out
     #[arg(long, value_name = "N,N…", value_delimiter = ',')]
     skip: Vec<usize>,
+    /// Paint this over the picture, for the draw that --at names; without --at, for the last pass on the canvas
+    #[arg(long, value_name = "KIND", value_parser = overlay_names())]
+    overlay: Option<Overlay>,
+    /// Paint the overlay for the whole pass around the command that --at names
+    #[arg(long, requires = "overlay")]
+    pass: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -41,6 +52,12 @@ struct Summary {
     picture: PictureInfo,
     #[serde(flatten)]
     comparison: Comparison,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overlay: Option<Overlaid>,
+}
+
+fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
+    PossibleValuesParser::new(Overlay::ALL.map(Overlay::name)).try_map(|name| name.parse::<Overlay>())
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -56,20 +73,37 @@ pub fn run(args: &Args) -> Result<Status> {
     let comparison = Comparison::make(engine, opened, captured_on)?;
 
     let mut png = Vec::new();
-    let question = Question::Picture { at: args.at, skip: args.skip.clone(), encoding: Encoding::Png };
+    let (at, skip, encoding) = (args.at, args.skip.clone(), Encoding::Png);
     let drawing = progress("Drawing the picture");
-    let picture: PictureInfo = engine.ask_for_bytes(&question, &mut png)?;
+    let (picture, overlay) = match args.overlay {
+        None => (engine.ask_for_bytes(&Question::Picture { at, skip, encoding }, &mut png)?, None),
+        Some(overlay) => {
+            let question = Question::Overlay { overlay, at, is_pass: args.pass, skip, encoding };
+            let overlaid: Overlaid = engine.ask_for_bytes(&question, &mut png)?;
+            (PictureInfo { width: overlaid.width, height: overlaid.height }, Some(overlaid))
+        }
+    };
     drop(drawing);
     output.write(|out| Ok(out.write_all(&png)?))?;
 
     comparison.warn();
-    let is_whole = args.at.is_none() && args.skip.is_empty();
+    let is_whole = args.at.is_none() && args.skip.is_empty() && overlay.is_none();
     let status = if is_whole && !comparison.exact { Status::Differs } else { Status::Fine };
     if args.json {
-        print_json(&Summary { picture, comparison })?;
+        print_json(&Summary { picture, comparison, overlay })?;
     } else {
         let matches = if is_whole && comparison.exact { ", the same as the page's picture" } else { "" };
         report("wrote", format!("{} ({}×{}){matches}", args.output.display(), picture.width, picture.height));
+        for Overlaid { legend, notes, .. } in overlay.iter() {
+            for key in legend {
+                let [red, green, blue] = key.color;
+                report(
+                    &format!("#{red:02x}{green:02x}{blue:02x}"),
+                    format!("{} ({})", key.meaning, counted(key.pixels, "pixel")),
+                );
+            }
+            notes.iter().for_each(|note| report("note", note));
+        }
     }
     Ok(status)
 }

@@ -12,6 +12,11 @@ async function answerNext() {
   const { id, question, file } = asked;
   try {
     const [answer, bytes] = (await engine).ask(question, file);
+    if (answer === undefined) {
+      waiting.unshift(asked);
+      setTimeout(answerNext, 5);
+      return;
+    }
     postMessage({ id, answer, bytes: bytes && new Blob([bytes]) });
   } catch (error) {
     // The engine's own errors are text. Anything else is a crash, which leaves its memory unfit for use.

@@ -3,5 +3,5 @@
 export default function init(): Promise<unknown>;
 
 export class Engine {
-  ask(question: string, file?: Blob): [answer: string, bytes?: Uint8Array<ArrayBuffer>];
+  ask(question: string, file?: Blob): [answer: string | undefined, bytes?: Uint8Array<ArrayBuffer>];
 }

@@ -13,7 +13,7 @@ use afterimage_format::api::{Group, constants::*};
 use serde::{Deserialize, Serialize};
 
 pub use assemble::{assemble, buffers_read};
-pub use draw::Draw;
+pub use draw::{Draw, Part, corners, primitive, primitive_count};
 pub use scene::{Camera, Look, Scene, Space};
 
 use crate::{

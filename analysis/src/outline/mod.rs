@@ -89,6 +89,12 @@ impl Outline {
         writes.rev().find(|command| commands.contains(command)).or_else(|| self.last_write(commands))
     }
 
+    /// The command that finishes the canvas in a command's frame.
+    pub fn end_of_frame(&self, command: usize) -> Option<usize> {
+        let frame = self.nodes.iter().find(|node| node.depth == 0 && node.commands.contains(&command))?;
+        self.last_on_canvas(frame.commands.clone())
+    }
+
     pub fn has(&self, command: usize, mark: Marks) -> bool {
         self.marks.get(command).is_some_and(|marks| marks.has(mark))
     }

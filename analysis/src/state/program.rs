@@ -93,6 +93,12 @@ impl Program {
         }
     }
 
+    /// Every element of a uniform, one after another.
+    pub fn uniform_elements(&self, slot: usize) -> Vec<f64> {
+        let elements = self.uniforms().get(slot).map_or(0, |known| known.elements);
+        (0..elements).flat_map(|element| self.uniform(slot, element).value).collect()
+    }
+
     pub fn block_binding(&self, block: u32) -> Set<u32> {
         self.block_bindings.get(&block).copied().unwrap_or_default()
     }

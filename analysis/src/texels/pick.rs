@@ -25,7 +25,7 @@ pub fn aspect_name(aspect: u32) -> &'static str {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum ImageSource {
-    /// Whatever the draw framebuffer has at this attachment point, or else its first attachment.
+    /// Whatever the draw framebuffer has at this attachment point, or else the first attachment that is drawn to.
     Target(u32),
     Canvas,
     Object(ObjectId),
@@ -54,9 +54,18 @@ pub struct Chosen {
 }
 
 impl Chosen {
+    /// `None` if the surface has no such aspect.
+    pub fn of(state: &State, surface: Surface, aspect: u32) -> Option<Self> {
+        ImagePick::naming(surface, aspect).resolve(state).ok()
+    }
+
+    pub fn pick(&self) -> ImagePick {
+        ImagePick::naming(self.surface, self.aspect)
+    }
+
     /// An index into [`FACES`], for a cube map.
     pub fn face(&self) -> Option<u32> {
-        image_targets(TEXTURE_CUBE_MAP).position(|face| face == self.surface.target).map(|face| face as u32)
+        self.pick().face
     }
 
     pub fn describe(&self) -> Line {
@@ -74,6 +83,12 @@ impl Chosen {
 impl ImagePick {
     pub fn of(source: ImageSource) -> Self {
         Self { source, level: None, face: None, layer: None, aspect: None }
+    }
+
+    pub fn naming(Surface { object, target, level, layer }: Surface, aspect: u32) -> Self {
+        let face = image_targets(TEXTURE_CUBE_MAP).position(|face| face == target).map(|face| face as u32);
+        let source = object.map_or(ImageSource::Canvas, ImageSource::Object);
+        Self { source, level: Some(level), face, layer: Some(layer), aspect: Some(aspect) }
     }
 
     /// The error says what the object has instead.
@@ -115,7 +130,8 @@ impl ImagePick {
                 let attached = state.attachments(state.draw_framebuffer.value);
                 let is_combined = matches!(point, DEPTH_ATTACHMENT | STENCIL_ATTACHMENT);
                 let is_there = |it: &&Target| it.point == point || is_combined && it.point == DEPTH_STENCIL_ATTACHMENT;
-                let target = attached.iter().find(is_there).or(attached.first());
+                let drawn = state.draw_targets();
+                let target = attached.iter().find(is_there).or(drawn.first()).or(attached.first());
                 let target = target.ok_or("the framebuffer that is bound at this command has nothing attached")?;
                 Ok((target.surface, Some(target.aspect())))
             }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use afterimage_format::ObjectId;
 use serde::{Deserialize, Serialize};
 
-pub use access::Role;
+pub use access::{Role, accesses};
 pub use graph::{Flow, PassNode, lanes};
 pub use inventory::{Inventory, Item, Memory, ObjectReport, Order};
 

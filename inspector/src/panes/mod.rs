@@ -2,6 +2,7 @@
 
 mod commands;
 mod filmstrip;
+mod overlay;
 mod picture;
 mod verdict;
 

@@ -5,14 +5,15 @@ mod capture;
 mod command;
 mod mesh;
 mod pipeline;
+pub mod pixel;
 mod resources;
 mod shaders;
 mod state;
 mod statistics;
 mod texture;
 
-use afterimage_analysis::state::Surface;
-use afterimage_format::{ObjectId, ObjectKind, api::state::image_targets, constants::TEXTURE_CUBE_MAP};
+use afterimage_analysis::{state::Surface, texels::ImagePick};
+use afterimage_format::{ObjectId, ObjectKind};
 use leptos::prelude::*;
 
 use crate::model::{Bench, Route};
@@ -37,6 +38,7 @@ pub static VIEWS: &[View] = &[
         kinds: &[ObjectKind::Texture, ObjectKind::Renderbuffer],
         render: texture::view,
     },
+    View { id: "pixel", title: "Pixel", kinds: &[], render: pixel::view },
     View { id: "buffers", title: "Buffers", kinds: &[ObjectKind::Buffer], render: buffer::view },
     View { id: "mesh", title: "Mesh", kinds: &[], render: mesh::view },
     View { id: "resources", title: "Resources", kinds: &ObjectKind::ALL, render: resources::view },
@@ -63,14 +65,15 @@ pub fn opening_target(route: Route) -> Route {
 }
 
 /// The route that shows one aspect of a surface at full size.
-fn opening_surface(route: Route, Surface { object, target, level, layer }: Surface, aspect: u32) -> Route {
-    let object = object.map_or("canvas".into(), |object| object.to_string());
-    let route =
-        opening_target(route).with("object", object).with("aspect", aspect).with("level", level).with("layer", layer);
-    match image_targets(TEXTURE_CUBE_MAP).position(|face| face == target) {
-        Some(face) => route.with("face", face),
-        None => route,
-    }
+fn opening_surface(route: Route, surface: Surface, aspect: u32) -> Route {
+    naming_image(opening_target(route), surface, aspect)
+}
+
+fn naming_image(route: Route, surface: Surface, aspect: u32) -> Route {
+    let object = surface.object.map_or("canvas".into(), |object| object.to_string());
+    let route = route.with("object", object).with("aspect", aspect).with("level", surface.level);
+    let route = route.with("layer", surface.layer);
+    ImagePick::naming(surface, aspect).face.into_iter().fold(route, |route, face| route.with("face", face))
 }
 
 /// The usual shape of a view: a row of controls over content that scrolls.

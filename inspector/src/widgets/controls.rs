@@ -23,6 +23,7 @@ pub enum Icon {
     Theme,
     Keyboard,
     Search,
+    Expand,
 }
 
 /// Strokes on a 16 by 16 grid.
@@ -43,6 +44,7 @@ fn path(icon: Icon) -> &'static str {
         Icon::Power => "M8 2v6M4.8 4.2a5 5 0 1 0 6.4 0",
         Icon::Theme => "M13.5 9.5A5.8 5.8 0 1 1 6.5 2.5a4.8 4.8 0 0 0 7 7",
         Icon::Keyboard => "M1.5 4h13v8h-13zM4 6.5h.01M6.7 6.5h.01M9.3 6.5h.01M12 6.5h.01M5 9.5h6",
+        Icon::Expand => "M9.5 2.5h4v4M6.5 13.5h-4v-4M13.5 2.5 9.5 6.5M2.5 13.5l4-4",
         Icon::Search => "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.5 10.5 14 14",
     }
 }

@@ -3,6 +3,7 @@
 mod browser;
 mod inspect;
 mod picture;
+mod probe;
 mod session;
 
 use std::fmt::Display;
@@ -30,13 +31,19 @@ fn fault(error: impl Display) -> Fault {
 }
 
 struct Answer {
-    json: String,
+    /// `None` while the GPU has yet to answer.
+    json: Option<String>,
     bytes: Option<Vec<u8>>,
 }
 
 impl Answer {
     fn new(value: impl Serialize) -> Result<Self> {
-        Ok(Self { json: serde_json::to_string(&value).map_err(fault)?, bytes: None })
+        Ok(Self { json: Some(serde_json::to_string(&value).map_err(fault)?), bytes: None })
+    }
+
+    /// Has the worker ask again in a later task, since WebGL never answers a query in the task that made it.
+    fn later() -> Self {
+        Self { json: None, bytes: None }
     }
 
     fn with_bytes(value: impl Serialize, bytes: Vec<u8>) -> Result<Self> {
@@ -57,7 +64,7 @@ impl Engine {
         Self::default()
     }
 
-    /// Returns the answer as JSON text, then any bytes. Throws a message.
+    /// Returns the answer as JSON text, then any bytes; or no text if it must be asked again. Throws a message.
     pub fn ask(&mut self, question: &str, file: Option<Blob>) -> Result<Array, String> {
         let answer = serde_json::from_str(question).map_err(fault).and_then(|question| self.answer(&question, file));
         let Answer { json, bytes } = answer.map_err(|fault| fault.0)?;
@@ -124,6 +131,12 @@ fn answer(session: &mut Session, question: &Question, file: Option<&Blob>) -> Re
         Question::Picture { at, skip, encoding } => picture::replayed(session.skipping(skip)?, *at, *encoding),
         &Question::Recorded { at } => picture::recorded(&capture, at),
         Question::Thumbnails { shots } | Question::Filmstrip { shots } => picture::thumbnails(session, shots),
+        Question::Fates => probe::fates(session)?.map_or(Ok(Answer::later()), |fates| Answer::new(&*fates)),
+        Question::Pixel { at, pick, pixel } => Answer::new(probe::history(session.skipping(&[])?, *at, pick, *pixel)?),
+        Question::Overlay { overlay, at, is_pass, skip, encoding } => {
+            let (overlaid, pixels) = probe::overlay(session.skipping(skip)?, *overlay, *at, *is_pass)?;
+            Ok(Answer { json: Answer::new(overlaid)?.json, ..picture::encode(&pixels, false, *encoding)? })
+        }
         Question::Inspect(inspection) => inspect::answer(session, inspection),
     }
 }

@@ -15,15 +15,21 @@ use crate::player::Player;
 const THUMBNAIL_PIXELS: u32 = 192;
 
 pub(super) fn replayed(session: &mut Session, at: Option<usize>, encoding: Encoding) -> Result<Answer> {
+    let (pixels, premultiplied) = target(session, at)?;
+    encode(&pixels, premultiplied, encoding)
+}
+
+/// The draw target after a command or the last picture, and whether its alpha is premultiplied.
+pub(super) fn target(session: &mut Session, at: Option<usize>) -> Result<(Pixels, bool)> {
     let (player, state) = session.replay(at)?;
     let Some(framebuffer) = state.draw_framebuffer.value.filter(|_| at.is_some()) else {
-        return encode(&player.picture()?, state.context.attributes.premultiplied_alpha, encoding);
+        return Ok((player.picture()?, state.context.attributes.premultiplied_alpha));
     };
     let target = state.draw_targets().into_iter().chain(state.attachments(Some(framebuffer))).next();
     let target =
         target.ok_or_else(|| fault(format!("{framebuffer} is bound at this command, and has nothing attached")))?;
     let pixels = read(player, state, target.surface, target.aspect());
-    encode(&pixels.map_err(|cause| fault(format!("{framebuffer}'s target cannot be shown: {cause}")))?, false, encoding)
+    Ok((pixels.map_err(|cause| fault(format!("{framebuffer}'s target cannot be shown: {cause}")))?, false))
 }
 
 pub(super) fn recorded(capture: &Capture, at: usize) -> Result<Answer> {
@@ -64,7 +70,7 @@ fn read(player: &Player, state: &State, surface: Surface, aspect: u32) -> Result
     Ok(Pixels { width, height, rgba: levels.into_iter().flat_map(|level| [level, level, level, u8::MAX]).collect() })
 }
 
-fn encode(pixels: &Pixels, premultiplied: bool, encoding: Encoding) -> Result<Answer> {
+pub(super) fn encode(pixels: &Pixels, premultiplied: bool, encoding: Encoding) -> Result<Answer> {
     let (info, rgba) = (PictureInfo { width: pixels.width, height: pixels.height }, pixels.to_image(premultiplied));
     Answer::with_bytes(&info, if encoding == Encoding::Png { png(&info, &rgba).map_err(fault)? } else { rgba })
 }

@@ -11,7 +11,7 @@ use afterimage_analysis::{
 use afterimage_format::Capture;
 use afterimage_gl::{Fault, Result};
 
-use super::{inspect::Kept, no_command};
+use super::{inspect::Kept, no_command, probe::Probes};
 use crate::player::{self, Player, Source, Survey};
 
 pub(super) struct Session {
@@ -26,6 +26,7 @@ pub(super) struct Session {
     is_revised: bool,
     pub source_maps: SourceMaps,
     pub kept: Kept,
+    pub probes: Probes,
 }
 
 impl Session {
@@ -35,8 +36,18 @@ impl Session {
 
     fn of(source: Rc<Source>) -> Self {
         let tracker = Tracker::new(source.capture.clone(), Rc::default(), Rc::default());
-        let (source_maps, kept) = Default::default();
-        Self { source, edits: Vec::new(), tracker, player: None, surveyed: None, is_revised: false, source_maps, kept }
+        let (source_maps, kept, probes) = Default::default();
+        Self {
+            source,
+            edits: Vec::new(),
+            tracker,
+            player: None,
+            surveyed: None,
+            is_revised: false,
+            source_maps,
+            kept,
+            probes,
+        }
     }
 
     pub fn source(&self) -> &Rc<Source> {
@@ -47,7 +58,7 @@ impl Session {
         &self.source.capture
     }
 
-    fn position_after(&self, command: usize) -> Result<usize> {
+    pub fn position_after(&self, command: usize) -> Result<usize> {
         Ok(self.capture().position(command).ok_or_else(|| no_command(self.capture(), command))? + 1)
     }
 

@@ -8,7 +8,7 @@ mod survey;
 use std::rc::Rc;
 
 use afterimage_analysis::{edit::Patches, picture::Pixels, state};
-use afterimage_format::{Call, Capture, ObjectId, ObjectKind, constants::*};
+use afterimage_format::{Call, Capture, ObjectId, ObjectKind, Op, constants::*};
 use afterimage_gl::{Gl, Image, Result, Surface};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
@@ -39,10 +39,16 @@ pub struct Player {
 impl Player {
     /// Runs the setup on a fresh context.
     pub fn new(source: Rc<Source>, patches: Rc<Patches>) -> Result<Self> {
-        Self::set_up(source, patches, |_, _| ())
+        Self::set_up(source, patches, |_| true, |_, _| ())
     }
 
-    fn set_up(source: Rc<Source>, patches: Rc<Patches>, mut after_each: impl FnMut(&mut Self, Call)) -> Result<Self> {
+    /// Runs the calls of the setup that `is_wanted` picks.
+    pub fn set_up(
+        source: Rc<Source>,
+        patches: Rc<Patches>,
+        is_wanted: fn(Op) -> bool,
+        mut after_each: impl FnMut(&mut Self, Call),
+    ) -> Result<Self> {
         let capture = source.capture.clone();
         let mut player = Self {
             canvas: Canvas::like(&capture.context)?,
@@ -56,7 +62,7 @@ impl Player {
             readbacks: Vec::new(),
         };
         for position in 0..capture.setup.len() {
-            if let Some(call) = capture.setup.get(position, &capture.operands) {
+            if let Some(call) = capture.setup.get(position, &capture.operands).filter(|call| is_wanted(call.op)) {
                 player.execute(call, capture.setup.result(position))?;
                 after_each(&mut player, call);
             }
@@ -75,6 +81,11 @@ impl Player {
 
     pub fn gl(&self) -> &Gl {
         &self.canvas.gl
+    }
+
+    /// Only a replay that is not the exact one may have more extensions than the page.
+    pub fn enable(&self, extension: &str) {
+        self.canvas.enable(extension);
     }
 
     /// How many calls have run.
@@ -99,15 +110,29 @@ impl Player {
         self.position = 0;
     }
 
+    /// Goes on to the call at `position`, and sets what edits override for it.
+    pub fn approach(&mut self, position: usize) -> Result<()> {
+        self.advance(position)?;
+        self.patches.clone().before(position).try_for_each(|(call, _)| self.execute(call, None))
+    }
+
+    /// Runs the call that has been approached.
+    pub fn step(&mut self) -> Result<()> {
+        self.run_next(&self.capture().clone(), &self.patches.clone())?;
+        self.position += 1;
+        Ok(())
+    }
+
+    fn run_next(&mut self, capture: &Capture, patches: &Patches) -> Result<()> {
+        let call = patches.call(capture, self.position).filter(|_| !patches.skipped.contains(&self.position));
+        call.map_or(Ok(()), |call| self.execute(call, capture.calls.result(self.position)))
+    }
+
     fn advance(&mut self, end: usize) -> Result<()> {
         let (capture, patches) = (self.capture().clone(), self.patches.clone());
         while self.position < end.min(capture.calls.len()) {
             patches.before(self.position).try_for_each(|(call, _)| self.execute(call, None))?;
-            if let Some(call) =
-                patches.call(&capture, self.position).filter(|_| !patches.skipped.contains(&self.position))
-            {
-                self.execute(call, capture.calls.result(self.position))?;
-            }
+            self.run_next(&capture, &patches)?;
             self.position += 1;
         }
         Ok(())

@@ -24,9 +24,14 @@ pub fn survey(source: &Rc<Source>, patches: &Rc<Patches>) -> Result<Survey> {
     let mut player = Player::new(source.clone(), patches.clone())?;
     let (mut verdict, mut failing) = (Verdict::default(), Vec::new());
     if player.take_error().is_some() {
-        player = Player::set_up(source.clone(), patches.clone(), |player, call| {
-            verdict.setup_errors.extend(player.take_error().map(|error| (call.op.name().into(), GlEnum(error))));
-        })?;
+        player = Player::set_up(
+            source.clone(),
+            patches.clone(),
+            |_| true,
+            |player, call| {
+                verdict.setup_errors.extend(player.take_error().map(|error| (call.op.name().into(), GlEnum(error))));
+            },
+        )?;
     }
     for frame in &capture.frames {
         for batch in

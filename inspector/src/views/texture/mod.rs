@@ -11,6 +11,7 @@ use afterimage_analysis::{
 };
 use leptos::prelude::*;
 
+pub use self::picker::pick;
 use self::{levels::Levels, viewer::Viewer};
 use crate::{
     model::Bench,
@@ -36,7 +37,9 @@ pub fn view(bench: Bench) -> AnyView {
         {notes(move || Some(image.get()?.notes.clone()))}
         {viewer.view()}
         {levels.range_bar()}
-        <div class="toolbar footer readout" data-name="texel">{move || line(&viewer.readout())}</div>
+        <div class="toolbar footer readout" data-name="texel">
+            {move || line(&viewer.readout())} {move || viewer.history_link()}
+        </div>
     };
     view! {
         {picker::strip(bench, pick)}

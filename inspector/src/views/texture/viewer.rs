@@ -7,7 +7,8 @@ use super::Levels;
 use crate::{
     engine::Answer,
     model::Bench,
-    widgets::{Bitmap, Gesture, bitmap, stage, toggle},
+    views::pixel,
+    widgets::{Bitmap, Gesture, bitmap, link, stage, toggle},
 };
 
 const MOST_ZOOM: f64 = 512.0;
@@ -110,6 +111,14 @@ impl Viewer {
         describe().unwrap_or_else(|| {
             Line::new().dim("Point at a texel to read it, or click to pin it. Drag and scroll to move.")
         })
+    }
+
+    /// Leads from the pinned texel to its history.
+    pub fn history_link(self) -> Option<AnyView> {
+        let ([x, y], at, height) = (self.pinned()?, self.bench.at()?, self.size.get()[1] as u32);
+        let pixel = [x, if self.levels.display.get().flipped { height - 1 - y } else { y }];
+        let title = "Every clear, blit and draw that touched the pinned texel".into();
+        Some(link("history-link", title, "History".into_any(), move |route| pixel::opening(route, at, pixel)))
     }
 
     pub fn zoom_controls(self) -> AnyView {

@@ -14,13 +14,15 @@ use afterimage_format::{
     },
     constants::*,
 };
-use afterimage_gl::{Fault, Gl, Result, Step, js, step};
-use js_sys::{Array, Uint8Array};
-use wasm_bindgen::JsValue;
+use afterimage_gl::{Fault, Gl, Result, js, step};
+use js_sys::Uint8Array;
 use web_sys::WebGlProgram;
 
 use crate::{
-    engine::inspect::{Session, buffers, texels::read_surface},
+    engine::{
+        inspect::{Session, buffers, texels::read_surface},
+        probe::setting,
+    },
     player::Canvas,
 };
 
@@ -33,11 +35,7 @@ pub fn set_uniforms(gl: &Gl, program: &WebGlProgram, state: &State) -> Result<()
     let Some(values) = state.program() else { return Ok(()) };
     for (index, slot) in values.uniforms().iter().enumerate() {
         let Some(location) = gl.get_uniform_location(program, &slot.element_name(0)) else { continue };
-        let words = (0..slot.elements).flat_map(|element| values.uniform(index, element).value);
-        let transpose = (slot.glsl.columns > 1).then_some(JsValue::FALSE);
-        let args =
-            [location.into()].into_iter().chain(transpose).chain([words.map(JsValue::from).collect::<Array>().into()]);
-        gl.run(&Step { op: slot.glsl.setter, args: args.collect() })?;
+        gl.run(&setting(slot.glsl, &location, &values.uniform_elements(index)))?;
     }
     Ok(())
 }
