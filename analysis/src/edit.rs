@@ -6,7 +6,7 @@ use std::{
 };
 
 use afterimage_format::{
-    Arg, Call, Capture, Op,
+    Arg, Call, Capture, ObjectId, Op,
     api::{
         GlEnum,
         state::{CAPABILITIES, SETTERS},
@@ -36,6 +36,15 @@ pub enum Change {
     /// Runs it, and no other command, with another value for a setting or a uniform. `name` is as in the full state,
     /// and `value` lists numbers or constants.
     Override { name: String, value: String },
+}
+
+/// A value for a uniform that the page never sets, because an edited shader added it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preset {
+    pub program: ObjectId,
+    /// An array's elements have one each.
+    pub name: String,
+    pub value: Vec<f64>,
 }
 
 impl Edit {
@@ -74,6 +83,10 @@ pub struct Patches {
 impl Patches {
     /// The error says which edit cannot be made, and why.
     pub fn new(capture: &Rc<Capture>, edits: &[Edit]) -> Result<Self, String> {
+        Self::with_presets(capture, edits, &[])
+    }
+
+    pub fn with_presets(capture: &Rc<Capture>, edits: &[Edit], presets: &[Preset]) -> Result<Self, String> {
         let position = |edit: &Edit| {
             capture.position(edit.command).ok_or_else(|| format!("the capture has no command {}", edit.command))
         };
@@ -85,6 +98,9 @@ impl Patches {
                 Change::Arguments(arguments) => patches.replace(capture, position(edit)?, arguments)?,
                 Change::Override { name, value } => overrides.entry(position(edit)?).or_default().push((name, value)),
             }
+        }
+        if !presets.is_empty() {
+            patches.preset(capture, presets);
         }
         if !overrides.is_empty() {
             let mut tracker = Tracker::new(capture.clone(), Rc::default(), Rc::new(patches.clone()));
@@ -125,6 +141,26 @@ impl Patches {
         let encoded = self.encode(capture, (capture.calls.ops()[position], arguments))?;
         self.replaced.insert(position, encoded);
         Ok(())
+    }
+
+    /// Sets them before the first draw of each link. One that does not fit the link's uniform is left out.
+    fn preset(&mut self, capture: &Rc<Capture>, presets: &[Preset]) {
+        let mut done = BTreeSet::new();
+        Tracker::new(capture.clone(), Rc::default(), Rc::new(self.clone())).walk(|step| {
+            let executable = step.state.program().and_then(|program| program.executable.as_ref());
+            if !(step.call.op.is_draw() && executable.is_some_and(|it| done.insert(it.link))) {
+                return;
+            }
+            for Preset { name, value, .. } in
+                presets.iter().filter(|it| Some(it.program) == step.state.current_program.value)
+            {
+                let call =
+                    setting_call(step.state, &format!("uniform.{name}"), value.iter().map(|&it| it.into()).collect());
+                if let Some(Ok(set)) = call.map(|call| self.encode(capture, call)) {
+                    self.inserted.entry(step.position).or_default().push((set, Origin::Command(step.command as u32)));
+                }
+            }
+        });
     }
 
     /// Sets a value before the call at `position`, and sets the old one again after it.

@@ -1,6 +1,7 @@
 //! Pure functions of a capture and of what its replay found.
 
 pub mod buffers;
+pub mod debugger;
 pub mod edit;
 pub mod glsl;
 pub mod inspection;

@@ -12,7 +12,13 @@ use afterimage_format::{ObjectId, model::Note};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    edit::Edit, inspection::Inspection, picture::Difference, probe::overlay::Overlay, state::Surface, texels::ImagePick,
+    debugger::{Debugging, revision::Revision},
+    edit::Edit,
+    inspection::Inspection,
+    picture::Difference,
+    probe::overlay::Overlay,
+    state::Surface,
+    texels::ImagePick,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +57,7 @@ pub enum Question {
     /// exports ignore both. Answer: null.
     Revise {
         edits: Vec<Edit>,
+        shaders: Revision,
         rejections: Vec<(usize, u32)>,
     },
     /// Replays to find the calls that WebGL rejects. Answer: a list of positions, each with its error.
@@ -126,6 +133,7 @@ pub enum Question {
         skip: Vec<usize>,
         encoding: Encoding,
     },
+    Debug(Debugging),
 }
 
 /// The inspector keeps a worker for each, so that no question waits behind a slower kind.
@@ -151,6 +159,7 @@ impl Question {
             Self::Fates => Lane::Background,
             Self::Pixel { .. } | Self::Overlay { .. } => Lane::Replay,
             Self::Inspect(inspection) => inspection.lane(),
+            Self::Debug(debugging) => debugging.lane(),
             _ => Lane::Reader,
         }
     }

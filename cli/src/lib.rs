@@ -12,10 +12,13 @@ mod options;
 mod pixel;
 mod replay;
 mod replayer;
+mod shaders;
 mod state;
 mod terminal;
 mod test;
+mod trace;
 mod verdict;
+mod watch;
 
 use std::{ffi::OsString, process::ExitCode};
 
@@ -46,6 +49,10 @@ enum Command {
     State(state::Args),
     /// Lists every clear, blit and draw that touched a pixel
     Pixel(pixel::Args),
+    /// Evaluates an expression in a shader, each time that a line finishes
+    Watch(watch::Args),
+    /// Prints every statement that a shader runs for a pixel or a vertex, with its values
+    Trace(trace::Args),
     /// Saves a texture, a buffer, a mesh or a shader from a capture
     Export(export::Args),
     /// Serves the inspector with captures open, or shows a page in a browser that can capture it
@@ -94,6 +101,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Export(args) => export::run(&args)?,
         Command::Pixel(args) => pixel::run(&args)?,
         Command::State(args) => state::run(&args)?,
+        Command::Watch(args) => watch::run(&args)?,
+        Command::Trace(args) => trace::run(&args)?,
         Command::Open(args) => open::run(&args)?,
         Command::Mcp(args) => mcp::run(&args)?,
     }

@@ -16,6 +16,7 @@ use crate::{
     files::{CaptureFile, Output},
     options::BrowserOptions,
     replayer::Replayer,
+    shaders::{self, Replacement},
     terminal::{print_json, progress, report},
     verdict::{Comparison, warn_of_caveats},
 };
@@ -39,6 +40,9 @@ pub struct Args {
     /// Paint the overlay for the whole pass around the command that --at names
     #[arg(long, requires = "overlay")]
     pass: bool,
+    /// Give a shader, such as shader2, the source in this file. May be repeated
+    #[arg(long, value_name = "ID=FILE")]
+    shader: Vec<Replacement>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -63,6 +67,7 @@ fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
 pub fn run(args: &Args) -> Result<Status> {
     let file = CaptureFile::read(&args.file)?;
     args.at.iter().chain(&args.skip).try_for_each(|&command| file.check_command(command))?;
+    let edits = args.shader.iter().map(|it| it.read(&file.capture)).collect::<Result<Vec<_>>>()?;
     let output = Output::new(&args.output, Some(&args.file))?;
 
     let captured_on = file.capture.context.renderer.clone();
@@ -71,6 +76,9 @@ pub fn run(args: &Args) -> Result<Status> {
     warn_of_caveats(&opened);
     // A partial or edited picture is only as true as the whole replay, so that is always checked.
     let comparison = Comparison::make(engine, opened, captured_on)?;
+    if !edits.is_empty() {
+        shaders::replace(engine, edits)?.iter().for_each(|note| report("warning", note));
+    }
 
     let mut png = Vec::new();
     let (at, skip, encoding) = (args.at, args.skip.clone(), Encoding::Png);
@@ -87,7 +95,7 @@ pub fn run(args: &Args) -> Result<Status> {
     output.write(|out| Ok(out.write_all(&png)?))?;
 
     comparison.warn();
-    let is_whole = args.at.is_none() && args.skip.is_empty() && overlay.is_none();
+    let is_whole = args.at.is_none() && args.skip.is_empty() && overlay.is_none() && args.shader.is_empty();
     let status = if is_whole && !comparison.exact { Status::Differs } else { Status::Fine };
     if args.json {
         print_json(&Summary { picture, comparison, overlay })?;

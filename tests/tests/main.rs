@@ -8,3 +8,4 @@ mod inspector;
 mod packages;
 mod recorder;
 mod resources;
+mod shaders;

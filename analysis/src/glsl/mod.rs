@@ -5,6 +5,7 @@
 mod builtins;
 mod condition;
 mod constants;
+pub mod instrument;
 pub mod lexer;
 pub mod listing;
 mod macros;

@@ -43,6 +43,8 @@ pub struct ShaderSource {
     pub stage: u32,
     pub compiled: bool,
     pub source: String,
+    /// The page's source, if the user has edited it.
+    pub original: Option<String>,
     pub log: String,
 }
 
@@ -63,6 +65,7 @@ pub fn program(capture: &Capture, state: &State, id: ObjectId) -> Option<Program
         stage: stage.shader.stage.0,
         compiled: stage.shader.compiled,
         source: stage.source.value.to_string(),
+        original: None,
         log: stage.shader.log.clone(),
     });
     let mut shaders: Vec<_> = shaders.collect();

@@ -3,10 +3,12 @@
 mod edit;
 mod geometry;
 mod glsl;
+mod glsl_fuzz;
 mod nonsense;
 mod outline;
 mod picture;
 mod reports;
+mod revision;
 mod state;
 mod support;
 mod texels;

@@ -46,7 +46,7 @@ pub struct Engine {
 impl Engine {
     /// Without a file, it answers only `Support`.
     pub fn new(file: Option<Blob>) -> Rc<Self> {
-        let unrevised = Question::Revise { edits: Vec::new(), rejections: Vec::new() };
+        let unrevised = Question::Revise { edits: Vec::new(), shaders: Default::default(), rejections: Vec::new() };
         Rc::new(Self {
             file,
             lanes: Default::default(),

@@ -46,6 +46,12 @@ impl Bench {
         chosen.filter(|command| commands.contains(command)).or_else(|| outline.last_on_canvas(commands))
     }
 
+    /// The selected draw, or else the next, since the calls before a draw prepare for it; failing that, the last.
+    pub fn nearest_draw(self) -> Option<usize> {
+        let (outline, at) = (self.outline(), self.at()?);
+        (at..outline.marks.len()).chain((0..at).rev()).find(|&command| outline.has(command, Marks::DRAW))
+    }
+
     /// The object whose link was followed last.
     pub fn object(self) -> Option<ObjectId> {
         self.app.router.route.read().get("object")

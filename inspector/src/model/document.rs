@@ -11,7 +11,7 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use web_sys::Blob;
 
-use super::{Route, sender::Sender};
+use super::{Route, sender::Sender, shader_edits::ShaderEdits};
 use crate::engine::{Answer, Engine, Task, use_answer};
 
 /// Time for the views to ask their first questions, which the slow surveys of the whole capture must not delay.
@@ -40,6 +40,7 @@ pub struct Document {
     /// The position and error of each call that the replay rejects.
     pub rejections: Finding<Vec<(usize, u32)>>,
     pub edits: RwSignal<Vec<Edit>>,
+    pub shaders: ShaderEdits,
     /// Notifies when answers may have changed.
     pub revision: Trigger,
     /// Where the user was when another capture's tab was chosen.
@@ -71,10 +72,12 @@ impl Document {
                 verdict: RwSignal::new(None),
                 rejections: RwSignal::new(None),
                 edits: RwSignal::default(),
+                shaders: ShaderEdits::default(),
                 revision: Trigger::new(),
             };
             document.follow_outline();
             document.survey();
+            document.build_drafts();
             document
         })
     }
@@ -130,7 +133,7 @@ impl Document {
             verifying.set_value((self.status.get() == Status::Ready).then(|| Task::spawn(work)));
         });
         Effect::new(move || {
-            self.edits.track();
+            self.track_edits();
             let work = async move {
                 let (found, before) = (self.find(&Question::Rejections).await, self.known_rejections());
                 self.rejections.set(Some(found));
@@ -150,9 +153,9 @@ impl Document {
         self.rejections.get_untracked().and_then(Result::ok).unwrap_or_default()
     }
 
-    fn revise(self) {
-        self.engine()
-            .revise(Question::Revise { edits: self.edits.get_untracked(), rejections: self.known_rejections() });
+    pub(super) fn revise(self) {
+        let (edits, shaders) = (self.edits.get_untracked(), self.shaders.applied.get_untracked());
+        self.engine().revise(Question::Revise { edits, shaders, rejections: self.known_rejections() });
         self.revision.notify();
     }
 
@@ -175,6 +178,20 @@ impl Document {
     pub fn undo(self, is_undone: impl Fn(&Edit) -> bool) {
         self.edits.write().retain(|edit| !is_undone(edit));
         self.revise();
+    }
+
+    pub fn undo_all(self) {
+        self.shaders.drafts.set(Vec::new());
+        self.undo(|_| true);
+    }
+
+    pub fn track_edits(self) {
+        self.edits.track();
+        self.shaders.applied.track();
+    }
+
+    pub fn is_edited(self) -> bool {
+        !(self.edits.read().is_empty() && self.shaders.applied.read().is_empty())
     }
 
     pub fn is_off(self, command: usize) -> bool {

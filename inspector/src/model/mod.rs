@@ -7,6 +7,7 @@ mod document;
 mod recent;
 mod route;
 mod sender;
+mod shader_edits;
 mod sources;
 
 pub use app::{App, Dialog, Notice};

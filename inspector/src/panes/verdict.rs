@@ -1,6 +1,6 @@
 //! Whether the replay can be trusted: its verdict, the capture's notes, this browser's shortfalls, and the user's edits.
 
-use afterimage_analysis::{edit::Edit, reports, text::Line};
+use afterimage_analysis::{debugger::revision::ShaderEdit, edit::Edit, reports, text::Line};
 use leptos::prelude::*;
 
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 pub fn pane(bench: Bench) -> AnyView {
     let document = bench.document;
     let headline = Memo::new(move |_| match &*document.verdict.read() {
-        _ if !document.edits.read().is_empty() => ("edited", "Edited: this is not what the page drew"),
+        _ if document.is_edited() => ("edited", "Edited: this is not what the page drew"),
         None => ("pending", "Checking the replay against the page…"),
         Some(Ok(verdict)) if verdict.is_exact() => ("exact", "The replay matches the page exactly"),
         Some(Ok(verdict)) if verdict.found_difference() => ("differs", "The replay differs from the page"),
@@ -32,10 +32,16 @@ pub fn pane(bench: Bench) -> AnyView {
         let undo = icon_button(Icon::Close, "Undo this edit", move || document.undo(|other| *other == edit));
         view! { <li class="edit">{command_link(command)} <span class="grow" title=text.clone()>{text.clone()}</span> {undo}</li> }
     };
+    let shader_edit = move |edit: ShaderEdit| {
+        let text = line(&Line::new().object(Some(edit.shader)).plain(" has another source"));
+        let undo = icon_button(Icon::Close, "Undo this edit", move || document.draft(edit.undone()));
+        view! { <li class="edit"><span class="grow">{text}</span> {undo}</li> }
+    };
+    let shader_edits = move || document.shaders.applied.get().edits.into_iter().map(shader_edit).collect_view();
     view! {
         <div id="verdict" class="verdict" data-verdict=move || headline.get().0>
             <p role="status">{move || headline.get().1}</p>
-            <ul>{move || document.edits.get().into_iter().map(edit).collect_view()} {remarks}</ul>
+            <ul>{move || document.edits.get().into_iter().map(edit).collect_view()} {shader_edits} {remarks}</ul>
         </div>
     }
     .into_any()

@@ -44,7 +44,7 @@ pub fn fixed(app: App) -> Vec<Action> {
         on_bench("Next failing call", "e", |bench| bench.step(Step::Rejected, true)),
         on_bench("Previous failing call", "E", |bench| bench.step(Step::Rejected, false)),
         on_bench("Switch the command off or on", "x", |bench| bench.at().into_iter().for_each(|at| bench.toggle(at))),
-        on_bench("Undo all edits", "u", |bench| bench.document.undo(|_| true)),
+        on_bench("Undo all edits", "u", |bench| bench.document.undo_all()),
         on_bench("Search the commands", "/", |_| focus("command-search")),
         on_bench("Search in the view", "f", |_| focus("view-search")),
         on_bench("Go to the command tree", "t", |_| focus("commands")),
@@ -104,7 +104,7 @@ fn places(bench: Bench, query: &str) -> Vec<Action> {
 }
 
 pub fn on_key(app: App, event: &KeyboardEvent) {
-    const TYPED_IN: &str = "textarea, select, dialog, input:not([type=checkbox], [type=range])";
+    const TYPED_IN: &str = "textarea, [contenteditable], select, dialog, input:not([type=checkbox], [type=range])";
     // AltGr, which many layouts need for brackets, can arrive as Ctrl and Alt together.
     let is_chord = event.meta_key() || event.ctrl_key() && !event.alt_key();
     let is_typing = || {

@@ -3,6 +3,7 @@
 mod buffer;
 mod capture;
 mod command;
+mod debug;
 mod mesh;
 mod pipeline;
 pub mod pixel;
@@ -41,6 +42,7 @@ pub static VIEWS: &[View] = &[
     View { id: "pixel", title: "Pixel", kinds: &[], render: pixel::view },
     View { id: "buffers", title: "Buffers", kinds: &[ObjectKind::Buffer], render: buffer::view },
     View { id: "mesh", title: "Mesh", kinds: &[], render: mesh::view },
+    View { id: "debug", title: "Debug", kinds: &[], render: debug::view },
     View { id: "resources", title: "Resources", kinds: &ObjectKind::ALL, render: resources::view },
     View { id: "statistics", title: "Statistics", kinds: &[], render: statistics::view },
     View { id: "state", title: "State", kinds: &[], render: state::view },

@@ -4,6 +4,7 @@
 //! selecting an event leaves the list as it is.
 
 use afterimage_analysis::{
+    debugger::{Invocation, Subject},
     inspection::Inspection,
     probe::history::{Event, History, Source, color_line},
     protocol::Question,
@@ -127,20 +128,27 @@ fn events(bench: Bench, history: &History) -> AnyView {
         return empty("No clear, blit or draw touched this pixel.");
     }
     let visible = history.events.iter().rposition(|event| event.writes);
-    let rows = history.events.iter().enumerate().map(|(nth, event)| row(bench, event, Some(nth) == visible));
+    let rows =
+        history.events.iter().enumerate().map(|(nth, event)| row(bench, history.pixel, event, Some(nth) == visible));
     view! { <ol id="history" class="history">{rows.collect_view()}</ol> }.into_any()
 }
 
-fn row(bench: Bench, event: &Event, is_visible: bool) -> AnyView {
+fn row(bench: Bench, pixel: [u32; 2], event: &Event, is_visible: bool) -> AnyView {
     let command = event.command;
     let value = |(name, value): (&'static str, _)| view! { <dt>{name}</dt><dd data-name=name>{line(&value)}</dd> };
     let source =
         |source: &Source| view! { <dt>"reads"</dt><dd>{line(&source.describe())} " " {follow(command, source)}</dd> };
+    let debug = event.primitive.map(|primitive| {
+        let run =
+            Invocation { subject: Subject::Pixel(pixel, Some(primitive)), instance: event.instance, part: event.draw };
+        let title = "Step through the fragment shader for this primitive".into();
+        link("follow", title, "Debug".into_any(), move |route| super::debug::opening(route, command, run))
+    });
     view! {
         <li class:failed=!event.passed aria-current=move || (bench.at() == Some(command)).to_string()>
             <p>
                 {command_link(command)} " " <span class="function">{event.name.clone()}</span> " " {event.subject()}
-                {is_visible.then(|| view! { <span class="tag">"visible"</span> })}
+                {is_visible.then(|| view! { <span class="tag">"visible"</span> })} " " {debug}
             </p>
             <p class="outcome">{line(&event.verdict())}</p>
             <dl>{event.values().into_iter().map(value).collect_view()} {event.sources.iter().map(source).collect_view()}</dl>

@@ -34,7 +34,7 @@ impl Timer {
     fn new(bench: Bench) -> Self {
         let (timing, is_running, failure) = Default::default();
         let timer = Self { timing, is_running, failure, task: StoredValue::new_local(None) };
-        Effect::watch(move || bench.document.edits.track(), move |(), _, _| timer.reset(None), false);
+        Effect::watch(move || bench.document.track_edits(), move |(), _, _| timer.reset(None), false);
         timer
     }
 

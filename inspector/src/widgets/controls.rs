@@ -63,6 +63,16 @@ pub fn icon_button(symbol: Icon, label: impl Into<String>, act: impl Fn() + 'sta
     .into_any()
 }
 
+pub fn button(
+    text: &'static str,
+    title: impl Into<String>,
+    is_enabled: impl Fn() -> bool + Send + Sync + 'static,
+    act: impl Fn() + 'static,
+) -> AnyView {
+    view! { <button type="button" title=title.into() disabled=move || !is_enabled() on:click=move |_| act()>{text}</button> }
+        .into_any()
+}
+
 pub fn copy_button(label: &'static str, text: impl Fn() -> Option<String> + 'static) -> AnyView {
     let app = App::get();
     icon_button(Icon::Copy, label, move || text().into_iter().for_each(|text| app.copy(text)))

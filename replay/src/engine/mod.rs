@@ -1,6 +1,7 @@
 //! Answers the questions of `afterimage_analysis::protocol`.
 
 mod browser;
+mod debug;
 mod inspect;
 mod picture;
 mod probe;
@@ -96,11 +97,11 @@ fn answer(session: &mut Session, question: &Question, file: Option<&Blob>) -> Re
         Question::Open | Question::Describe => Answer::new(browser::opened(&capture)?),
         Question::Verify => Answer::new(session.verify()?),
         Question::State { at } => Answer::new(session.unedited(|it| Ok(it.state(*at)?.facts(&capture).values()))?),
-        Question::Export => export(&capture),
+        Question::Export => export(session.recorded()),
         Question::ExportWithStates => export(&session.with_states()?),
 
         Question::CheckEdits { edits } => Answer::new(Patches::new(&capture, edits).map(drop).map_err(Fault)?),
-        Question::Revise { edits, rejections } => Answer::new(session.revise(edits, rejections)?),
+        Question::Revise { edits, shaders, rejections } => Answer::new(session.revise(edits, shaders, rejections)?),
         Question::Rejections => Answer::new(session.rejections()?),
         Question::AddSourceMap { name } => {
             session.source_maps.add(name, &read_file(file)?).map_err(Fault)?;
@@ -124,7 +125,9 @@ fn answer(session: &mut Session, question: &Question, file: Option<&Blob>) -> Re
         &Question::Programs { at } => Answer::new(reports::programs(&capture, session.state(at)?)),
         &Question::Program { at, program } => {
             let report = reports::program(&capture, session.state(at)?, program);
-            Answer::new(report.ok_or_else(|| fault(format!("{program} has not been linked by this command")))?)
+            let mut report = report.ok_or_else(|| fault(format!("{program} has not been linked by this command")))?;
+            report.shaders.iter_mut().for_each(|it| it.original = session.shaders().original_of(it.id, &it.source));
+            Answer::new(report)
         }
         Question::Translate { stage, source } => Answer::new(browser::translate(&capture, *stage, source)?),
 
@@ -138,6 +141,7 @@ fn answer(session: &mut Session, question: &Question, file: Option<&Blob>) -> Re
             Ok(Answer { json: Answer::new(overlaid)?.json, ..picture::encode(&pixels, false, *encoding)? })
         }
         Question::Inspect(inspection) => inspect::answer(session, inspection),
+        Question::Debug(debugging) => debug::answer(session, debugging),
     }
 }
 

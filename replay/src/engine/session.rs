@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use afterimage_analysis::{
+    debugger::revision::Revision,
     edit::{Change, Edit, Patches},
     protocol::Verdict,
     source_maps::SourceMaps,
@@ -15,7 +16,10 @@ use super::{inspect::Kept, no_command, probe::Probes};
 use crate::player::{self, Player, Source, Survey};
 
 pub(super) struct Session {
+    /// As the page made it, and with `shaders`.
+    recorded: Rc<Source>,
     source: Rc<Source>,
+    shaders: Revision,
     edits: Vec<Edit>,
     pub tracker: Tracker,
     /// Made when a question first needs WebGL.
@@ -36,9 +40,11 @@ impl Session {
 
     fn of(source: Rc<Source>) -> Self {
         let tracker = Tracker::new(source.capture.clone(), Rc::default(), Rc::default());
-        let (source_maps, kept, probes) = Default::default();
+        let (recorded, (shaders, source_maps, kept, probes)) = (source.clone(), Default::default());
         Self {
+            recorded,
             source,
+            shaders,
             edits: Vec::new(),
             tracker,
             player: None,
@@ -56,6 +62,15 @@ impl Session {
 
     pub fn capture(&self) -> &Rc<Capture> {
         &self.source.capture
+    }
+
+    /// The capture without any shader edits.
+    pub fn recorded(&self) -> &Rc<Capture> {
+        &self.recorded.capture
+    }
+
+    pub fn shaders(&self) -> &Revision {
+        &self.shaders
     }
 
     pub fn position_after(&self, command: usize) -> Result<usize> {
@@ -84,10 +99,15 @@ impl Session {
         self.player.take_if(|player| player.gl().is_context_lost()).is_some()
     }
 
-    fn edit(&mut self, edits: &[Edit]) -> Result<()> {
-        if self.edits != edits {
-            let patches = Patches::new(self.capture(), edits).map_err(Fault)?;
-            self.tracker = Tracker::new(self.capture().clone(), Rc::default(), Rc::new(patches));
+    fn edit(&mut self, edits: &[Edit], shaders: &Revision) -> Result<()> {
+        if self.edits != edits || self.shaders != *shaders {
+            let source = match shaders.is_empty() {
+                true => self.recorded.clone(),
+                false => self.recorded.revised(shaders.apply(self.recorded())),
+            };
+            let patches = Patches::with_presets(&source.capture, edits, &shaders.presets).map_err(Fault)?;
+            self.tracker = Tracker::new(source.capture.clone(), Rc::default(), Rc::new(patches));
+            (self.source, self.shaders) = (source, shaders.clone());
             (self.edits, self.player, self.surveyed) = (edits.to_vec(), None, None);
         }
         Ok(())
@@ -99,8 +119,8 @@ impl Session {
         }
     }
 
-    pub fn revise(&mut self, edits: &[Edit], rejections: &[(usize, u32)]) -> Result<()> {
-        self.edit(edits)?;
+    pub fn revise(&mut self, edits: &[Edit], shaders: &Revision, rejections: &[(usize, u32)]) -> Result<()> {
+        self.edit(edits, shaders)?;
         self.assume(Rc::new(rejections.iter().copied().collect()));
         self.is_revised = true;
         Ok(())
@@ -129,7 +149,8 @@ impl Session {
     /// Switches commands off in place of any edits, unless there are none and `Revise` has said what applies.
     pub fn skipping(&mut self, commands: &[usize]) -> Result<&mut Self> {
         if !(self.is_revised && commands.is_empty()) {
-            self.edit(&commands.iter().map(|&command| Edit { command, change: Change::Skip }).collect::<Vec<_>>())?;
+            let edits: Vec<_> = commands.iter().map(|&command| Edit { command, change: Change::Skip }).collect();
+            self.edit(&edits, &self.shaders.clone())?;
             self.survey()?;
         }
         Ok(self)
@@ -137,7 +158,8 @@ impl Session {
 
     /// Works on the capture as it was recorded, with its rejected calls known.
     pub fn unedited<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let session = if self.edits.is_empty() { self } else { &mut Self::of(self.source.clone()) };
+        let is_edited = !(self.edits.is_empty() && self.shaders.is_empty());
+        let session = if is_edited { &mut Self::of(self.recorded.clone()) } else { self };
         session.survey()?;
         work(session)
     }
@@ -150,7 +172,7 @@ impl Session {
     }
 
     pub fn with_states(&mut self) -> Result<Capture> {
-        let mut capture = Capture::clone(self.capture());
+        let mut capture = Capture::clone(self.recorded());
         capture.states = self.unedited(|session| Ok(snapshots::record(&mut session.tracker)))?;
         Ok(capture)
     }

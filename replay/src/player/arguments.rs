@@ -18,12 +18,17 @@ const CACHE_BYTES: u64 = 256 << 20;
 /// A capture, with what has been unpacked of it.
 pub struct Source {
     pub capture: Rc<Capture>,
-    cache: RefCell<(FxHashMap<Hash, Uint8Array>, u64)>,
+    cache: Rc<RefCell<(FxHashMap<Hash, Uint8Array>, u64)>>,
 }
 
 impl Source {
     pub fn new(capture: Rc<Capture>) -> Rc<Self> {
-        Rc::new(Self { capture, cache: RefCell::default() })
+        Rc::new(Self { capture, cache: Rc::default() })
+    }
+
+    /// For another capture with the same blobs.
+    pub fn revised(&self, capture: Capture) -> Rc<Self> {
+        Rc::new(Self { capture: Rc::new(capture), cache: self.cache.clone() })
     }
 
     /// A blob's bytes, which must not be changed.

@@ -3,9 +3,9 @@
 mod viewer;
 
 use afterimage_analysis::{
+    debugger::Invocation,
     inspection::{File, Inspection},
     mesh::{Look, Mesh, MeshPick, Space},
-    outline::Marks,
     protocol::Question,
     text::{self, Line, Span},
 };
@@ -14,7 +14,7 @@ use leptos::prelude::*;
 use crate::{
     engine::{Answer, Reply, use_answer},
     model::Bench,
-    widgets::{Table, copy_button, line, notes, number_field, once_answered, parts, save_button, select, switch},
+    widgets::{Table, copy_button, line, link, notes, number_field, once_answered, parts, save_button, select, switch},
 };
 
 const PARTS: &[(&str, &str)] = &[
@@ -41,11 +41,7 @@ pub fn view(bench: Bench) -> AnyView {
         all_instances: RwSignal::new(true),
         position: RwSignal::new(None),
     };
-    // The calls before a draw prepare for it.
-    let draw = Memo::new(move |_| {
-        let (outline, at) = (bench.outline(), bench.at()?);
-        (at..outline.marks.len()).chain((0..at).rev()).find(|&command| outline.has(command, Marks::DRAW))
-    });
+    let draw = Memo::new(move |_| bench.nearest_draw());
     let selected = RwSignal::new(None);
     Effect::watch(move || draw.get(), move |_, _, _| (options.instance.set(0), selected.set(None)), false);
     let pick = move || {
@@ -66,12 +62,18 @@ pub fn view(bench: Bench) -> AnyView {
     let [solid, wireframe] = [true, true].map(RwSignal::new);
     let look = Memo::new(move |_| Look { solid: solid.get(), wireframe: wireframe.get(), selected: selected.get() });
     let named = move |file| Some((draw.get()?, "mesh".into(), file));
+    let step_through = move || {
+        let (at, invocation) = (draw.get()?, Invocation::of_row(&mesh.get()?.bytes, selected.get()?)?);
+        let title = "Step through the vertex shader for this row".into();
+        Some(link("", title, "Debug vertex".into_any(), move |route| super::debug::opening(route, at, invocation)))
+    };
     let content = view! {
         {notes(move || Some(mesh.get()?.notes.clone()))}
         {viewer::view(mesh, options, look, selected)}
         {table.view("Vertices", move || selected.get(), move |row| selected.set(Some(row)))}
         <div class="toolbar footer readout">
             <span class="grow">{move || Some(line(&summary(&*mesh.get()?, draw.get()?)))}</span>
+            {step_through}
             {vertex_controls(mesh, options)}
         </div>
     };

@@ -1,8 +1,10 @@
 //! A program's shaders and its reflection.
 
-mod source;
+mod edit;
+pub(super) mod source;
 
 use afterimage_analysis::{
+    glsl::Stage,
     protocol::Question,
     reports::{ProgramList, ProgramReport, ProgramSummary, ShaderSource},
 };
@@ -11,7 +13,7 @@ use leptos::prelude::*;
 
 use crate::{
     model::Bench,
-    widgets::{answered, copy_button, empty, link, report},
+    widgets::{answered, copy_button, empty, link, report, toggle},
 };
 
 const REFLECTION: &str = "reflection";
@@ -43,7 +45,26 @@ pub fn view(bench: Bench) -> AnyView {
     });
     let options = source::Options::new();
 
+    let (router, is_editing) = (bench.app.router, bench.app.router.param::<bool>("edit"));
+    let subject = Memo::new(move |_| {
+        let ProgramReport { id, shaders, extensions, .. } = program.get()?;
+        let shader = shaders.into_iter().find(|shader| Some(stage_name(shader).to_lowercase()) == part.get())?;
+        let (stage, original) = (Stage::of(shader.stage), shader.original.unwrap_or(shader.source));
+        Some(edit::Subject { program: id, shader: shader.id, stage, original, extensions })
+    });
+    let is_editing = move || is_editing.get().unwrap_or(false);
+    // An edit that mends a shader must not turn the view to the other one.
+    let switch_editing = move || {
+        router
+            .go(|route| route.with("edit", !is_editing()).with("part", part.get().unwrap_or_default()).without("line"));
+    };
+    let edit_button =
+        move || subject.read().is_some().then(|| toggle("Edit", "Change this shader", is_editing, switch_editing));
+
     let content = move || {
+        if let Some(subject) = is_editing().then(|| subject.get()).flatten() {
+            return untrack(|| edit::view(bench, subject));
+        }
         let Some(program) = program.get() else {
             return match id.get() {
                 Some(_) => answered(answer, |_| ().into_any()),
@@ -67,6 +88,8 @@ pub fn view(bench: Bench) -> AnyView {
         <div class="toolbar">
             {move || list.get().map(|list| picker(bench, &list, id.get()))}
             <div class="segments">{move || program.read().as_ref().map(|program| parts(program, part.get()))}</div>
+            <span class="grow"></span>
+            {edit_button}
         </div>
         {log}
         {content}

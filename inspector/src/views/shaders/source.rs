@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use afterimage_analysis::{
-    glsl::listing::{Listing, ListingRow, SourceLine, Style},
+    glsl::listing::{Listing, ListingRow, Style},
     protocol::Question,
     reports::ShaderSource,
     text::counted,
@@ -117,7 +117,7 @@ fn row(
             let line = &listing.lines[number];
             view! {
                 <div class="source-line" class:inactive=!line.active class:current=current == Some(number) data-line=number + 1>
-                    {pieces(line, query)}
+                    {pieces(&line.pieces(query))}
                 </div>
             }
             .into_any()
@@ -125,19 +125,25 @@ fn row(
         ListingRow::Message(number, nth) => {
             view! { <div class="source-line message">{listing.lines[number].messages[nth].clone()}</div> }.into_any()
         }
-        ListingRow::Folded(std::ops::Range { start, end }) => view! {
-            <div class="source-line folded">
-                <button class="text" type="button" on:click=move |_| _ = unfolded.write().insert(start)>
-                    {counted(end - start, "inactive line")}
-                </button>
-            </div>
-        }
-        .into_any(),
+        ListingRow::Folded(ref lines) => folded(lines, unfolded),
     }
 }
 
-fn pieces(line: &SourceLine, query: &str) -> AnyView {
-    let pieces = line.pieces(query);
+pub fn folded(
+    &std::ops::Range { start, end }: &std::ops::Range<usize>,
+    unfolded: RwSignal<BTreeSet<usize>>,
+) -> AnyView {
+    view! {
+        <div class="source-line folded">
+            <button class="text" type="button" on:click=move |_| _ = unfolded.write().insert(start)>
+                {counted(end - start, "inactive line")}
+            </button>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn pieces(pieces: &[(&str, Style, bool)]) -> AnyView {
     let piece = |&(text, style, is_match): &(&str, Style, bool)| {
         let class = match style {
             _ if is_match => return view! { <mark>{text.to_string()}</mark> }.into_any(),
@@ -152,7 +158,7 @@ fn pieces(line: &SourceLine, query: &str) -> AnyView {
         };
         view! { <span class=class>{text.to_string()}</span> }.into_any()
     };
-    let rest: String = pieces.iter().skip(MOST_PIECES).map(|&(text, ..)| text).collect();
-    let rest = (!rest.is_empty()).then(|| rest.into_any());
+    let runs = pieces.get(MOST_PIECES..).unwrap_or_default().chunk_by(|a, b| a.2 == b.2);
+    let rest = runs.map(|run| piece(&(&run.iter().map(|it| it.0).collect::<String>(), Style::Plain, run[0].2)));
     pieces.iter().take(MOST_PIECES).map(piece).chain(rest).collect::<Vec<_>>().into_any()
 }

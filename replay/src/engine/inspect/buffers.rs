@@ -56,7 +56,7 @@ pub(super) fn buffer(session: &mut Session, at: usize, chosen: Option<ObjectId>)
     ))
 }
 
-pub(super) fn mesh(session: &mut Session, at: usize, pick: MeshPick) -> Result<(Mesh, Vec<u8>)> {
+pub(in crate::engine) fn mesh(session: &mut Session, at: usize, pick: MeshPick) -> Result<(Mesh, Vec<u8>)> {
     let (capture, patches, state) =
         (session.capture().clone(), session.tracker.patches().clone(), session.state(at)?.clone());
     let position = capture.position(at).unwrap_or_default();

@@ -23,7 +23,7 @@ use afterimage_gl::{Fault, Result};
 use self::stopwatch::Stopwatch;
 use super::{Answer, Session, fault};
 
-pub(super) use self::texels::compressed_thumbnail;
+pub(super) use self::{buffers::mesh, texels::compressed_thumbnail};
 
 /// What takes a walk through the whole capture to find out.
 struct Overview {

@@ -1,0 +1,1 @@
+precision highp float;uniform float gain;float f(float a){return a*gain;}void main(){float a=1.,b=.5;for(int i=0;i<3;i++)a=f(a);if(a>4.)b=a;else b=0.;gl_FragColor=vec4(a,b,1e-1,1)/8.;} //? vec2(a,b) => 8 8
