@@ -80,6 +80,15 @@ export interface Live {
   replaceShader(target: Target, program: string, stage: "vertex" | "fragment", source: string | null): void;
 }
 
+/** It fills in as the page runs. */
+export interface ErrorWatch {
+  /** How many calls have been checked. */
+  calls: number;
+  /** Whether the checks ended with no error found, because there were too many calls. */
+  gaveUp: boolean;
+  first: { name: string; args: string[]; error: number; stack: string } | null;
+}
+
 export interface Afterimage {
   /** Captures the next frames that draw. */
   capture(target?: Target | CaptureOptions, options?: CaptureOptions): Promise<Capture>;
@@ -93,6 +102,8 @@ export interface Afterimage {
   popGroup(): void;
   canvases(): CanvasInfo[];
   status(): Status;
+  /** Checks each call from now on, until one raises an error. That slows the page. */
+  watchErrors(): ErrorWatch;
   /** Defines the `spector` global that engines send their markers to. */
   shimSpector(): void;
   /** Adds a small capture control to the page. */

@@ -3,6 +3,7 @@
 pub mod buffers;
 pub mod debugger;
 pub mod edit;
+pub mod findings;
 pub mod glsl;
 pub mod inspection;
 pub mod mesh;

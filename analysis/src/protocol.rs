@@ -134,6 +134,8 @@ pub enum Question {
         encoding: Encoding,
     },
     Debug(Debugging),
+    /// Answer: [`Findings`](crate::findings::Findings).
+    Check(Box<crate::findings::Request>),
 }
 
 /// The inspector keeps a worker for each, so that no question waits behind a slower kind.
@@ -156,10 +158,10 @@ impl Question {
             Self::Open | Self::Describe | Self::Picture { .. } | Self::Thumbnails { .. } | Self::Translate { .. } => {
                 Lane::Replay
             }
-            Self::Fates => Lane::Background,
             Self::Pixel { .. } | Self::Overlay { .. } => Lane::Replay,
             Self::Inspect(inspection) => inspection.lane(),
             Self::Debug(debugging) => debugging.lane(),
+            Self::Fates | Self::Check(_) => Lane::Background,
             _ => Lane::Reader,
         }
     }

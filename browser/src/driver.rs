@@ -71,6 +71,9 @@ pub trait Tab: Send + Sync {
     /// `element` is an expression for an `<input type="file">`.
     fn set_files(&self, element: &str, files: &[&Path]) -> Result<()>;
     fn errors(&self) -> Vec<String>;
+    fn webgl_warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
     fn watch_requests(&self) -> Result<()>;
     fn has_open_requests(&self) -> bool;
 

@@ -162,6 +162,11 @@ impl Page {
         self.tab.errors()
     }
 
+    /// What the browser has said of the page's WebGL calls. Firefox tells us nothing.
+    pub fn webgl_warnings(&self) -> Vec<String> {
+        self.tab.webgl_warnings()
+    }
+
     /// Any DevTools protocol call on the page's own session.
     pub fn devtools(&self, method: &str, params: Value) -> Result<Value> {
         self.tab.devtools(method, params)

@@ -24,7 +24,7 @@ let repeatHeight = -1;
 function allowRepeats(draws) {
   if (repeatsOwner !== current.watched) [repeatsOwner, repeatWords] = [current.watched, new WeakMap()];
   if (!repeats.length) repeats = new Float64Array(REPEATS_ROOM + 2 * LONGEST_REPEATED_LIST);
-  repeater = relocated.size ? undefined : repeatsOwner?.held;
+  repeater = relocated.size || errorWatch ? undefined : repeatsOwner?.held;
   repeatWidth = draws && repeater ? repeater.drawingBufferWidth : -1;
   repeatHeight = draws && repeater ? repeater.drawingBufferHeight : -1;
 }

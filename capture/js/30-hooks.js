@@ -182,10 +182,16 @@ function watcher(name, overloads, native) {
     } catch (cause) {
       crash(cause);
     }
+    const errors = errorWatch;
+    const pending = watched.lifeline[1].length;
     try {
       const result = native.apply(this, relocated.size ? args.map(relocate) : args);
       try {
-        return failure ? result : wasm_bindgen.after_call(watched.key, overload[0], length, result, stack);
+        if (failure) return result;
+        const seen = wasm_bindgen.after_call(watched.key, overload[0], length, result, stack);
+        const error = errors && errorOfCall(errors, watched, pending);
+        if (errors && error) noteError(errors, name, args, error, takeStack());
+        return seen;
       } catch (cause) {
         crash(cause);
         return result;

@@ -140,7 +140,7 @@ function endCapture() {
   const ended = capturing;
   capturing = undefined;
   recording = false;
-  watching = relocated.size > 0;
+  watching = relocated.size > 0 || Boolean(errorWatch);
   stopClock();
   for (const watched of watchedContexts) watched.held = undefined;
   return ended;

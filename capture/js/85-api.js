@@ -52,6 +52,7 @@ const api = {
   mark,
   showButton,
   live,
+  watchErrors,
 
   /**
    * Records every call from now until `stop`.

@@ -8,6 +8,7 @@ declare const wasm_bindgen: {
   after_call(context: number, op: number, length: number, result: unknown, stack: Error | undefined): unknown;
   repeat_calls(context: number, length: number): void;
   watch_context(context: number, standIn: object, late: boolean): Lifeline;
+  keep_errors(context: number): void;
   context_lost(context: number): void;
   before_canvas_change(context: number, transfer: boolean): void;
   after_resize(context: number): void;

@@ -75,6 +75,12 @@ pub fn watch_context(context: f64, stand_in: &JsValue, late: bool) -> Array {
         .with_borrow_mut(|session| session.watch(context as Key, stand_in, late).gl().lifeline().into_iter().collect())
 }
 
+/// Moves the context's errors into its lifeline, from which the page's `getError` gets them.
+#[wasm_bindgen]
+pub fn keep_errors(context: f64) {
+    with_context(context, |watched| watched.gl().keep_errors());
+}
+
 #[wasm_bindgen]
 pub fn context_lost(context: f64) {
     with_context(context, Watched::lose);

@@ -1,6 +1,7 @@
 //! The `afterimage` program, and [`test()`], which runs its regression tests from `cargo test`.
 
 mod capture;
+mod check;
 mod commands;
 mod embedded;
 mod export;
@@ -30,7 +31,7 @@ use clap::Parser;
 #[command(
     name = "afterimage",
     version,
-    after_help = "Exit status: 0 fine; 1 a difference was found; 2 the command could not do its job."
+    after_help = "Exit status: 0 fine; 1 a difference or an error was found; 2 the command could not do its job."
 )]
 enum Command {
     /// Prints the page script
@@ -41,6 +42,8 @@ enum Command {
     Replay(replay::Args),
     /// Replays captures and compares with the pictures and readbacks that they hold
     Test(test::Args),
+    /// Names the causes of black, missing or wrong objects in a capture or a page
+    Check(check::Args),
     /// Summarises a capture
     Info(info::Args),
     /// Lists a capture's commands
@@ -96,6 +99,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Capture(args) => capture::run(&args)?,
         Command::Replay(args) => return replay::run(&args),
         Command::Test(args) => return test::run(&args),
+        Command::Check(args) => return check::run(&args),
         Command::Info(args) => info::run(&args)?,
         Command::Commands(args) => commands::run(&args)?,
         Command::Export(args) => export::run(&args)?,

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use url::Url;
 
 use crate::{
-    capture::attended,
+    capture::{attended, is_page},
     embedded,
     files::CaptureFile,
     options::BrowserOptions,
@@ -36,7 +36,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Some(page) = args.files.iter().find_map(|file| as_page(file)) else { return serve_files(args) };
+    let Some(page) = args.files.iter().find_map(|file| file.to_str().filter(|it| is_page(it))) else {
+        return serve_files(args);
+    };
     ensure!(args.files.len() == 1, "{page} is a page: open it alone");
     ensure!(!args.no_browser, "a page needs a browser to show it: leave out --no-browser, or use `afterimage capture`");
     let server = serve(embedded::site(), args)?;
@@ -45,13 +47,6 @@ pub fn run(args: &Args) -> Result<()> {
         server.add_file(&path, file);
         address(&server, &[path])
     })
-}
-
-fn as_page(argument: &Path) -> Option<&str> {
-    let text = argument.to_str()?;
-    let name = text.split(['?', '#']).next()?.to_lowercase();
-    let is_address = ["http://", "https://"].iter().any(|scheme| name.starts_with(scheme));
-    (is_address || [".html", ".htm"].iter().any(|ending| name.ends_with(ending))).then_some(text)
 }
 
 fn serve_files(args: &Args) -> Result<()> {

@@ -26,6 +26,8 @@ const { tools } = await client.listTools();
 assert(tools.every((tool) => tool.description && tool.inputSchema.required.includes("file")));
 
 await ask("capture", { url: `${pages}bugs/missing-mipmaps.html`, wait: "window.scene" });
+assert.match((await ask("check")).text, /^error: incomplete-texture at #/);
+assert.match((await ask("check", { rules: ["all=off"] })).text, /1 silenced$/);
 assert.match((await ask("info")).text, /Pass 1 → canvas/);
 const at = Number((await ask("commands", { draws: true })).text.match(/#(\d+).*$/)[1]);
 assert.match((await ask("state", { at })).text, /NEAREST_MIPMAP_LINEAR/);

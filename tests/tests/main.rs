@@ -4,6 +4,7 @@
 mod browser;
 mod cli;
 mod extension;
+mod findings;
 mod inspector;
 mod packages;
 mod recorder;

@@ -57,18 +57,23 @@ pub fn members(capture: &Capture, state: &State, bound: &BoundBlock, contents: &
     [group_members(entries), vec![heading], zeros].concat()
 }
 
+/// Where in its block each number of one element lies, column by column.
+pub fn component_offsets(glsl: &'static GlslType, layout: BlockLayout, element: u32) -> impl Iterator<Item = usize> {
+    let start = u64::from(layout.offset) + u64::from(element) * u64::from(layout.array_stride);
+    let cells =
+        (0..glsl.columns.into()).flat_map(move |column| (0..glsl.rows.into()).map(move |row: u64| (column, row)));
+    cells.map(move |(column, row)| {
+        let (major, minor) = if layout.row_major && glsl.columns > 1 { (row, column) } else { (column, row) };
+        usize::try_from(start + major * u64::from(layout.matrix_stride) + minor * 4).unwrap_or(usize::MAX)
+    })
+}
+
 fn member(variable: &Variable, layout: BlockLayout, element: u32, contents: &Contents) -> Option<Entry> {
     let glsl = GlslType::of(variable.glsl_type.0)?;
     let (base, _) = split_element(&variable.name);
     let name = if base == variable.name { base.into() } else { format!("{base}[{element}]") };
 
-    let start = u64::from(layout.offset) + u64::from(element) * u64::from(layout.array_stride);
-    let cells = (0..glsl.columns.into()).flat_map(|column| (0..glsl.rows.into()).map(move |row: u64| (column, row)));
-    let offsets = cells.map(|(column, row)| {
-        let (major, minor) = if layout.row_major && glsl.columns > 1 { (row, column) } else { (column, row) };
-        usize::try_from(start + major * u64::from(layout.matrix_stride) + minor * 4).unwrap_or(usize::MAX)
-    });
-    let offsets: Vec<_> = offsets.collect();
+    let offsets: Vec<_> = component_offsets(glsl, layout, element).collect();
     let writes = || contents.writes.iter().filter(|(place, ..)| offsets.iter().any(|offset| place.contains(offset)));
     let values: Option<Vec<_>> =
         offsets.iter().map(|&offset| scalar(glsl.scalar, contents.bytes.get(offset..)?)).collect();
@@ -78,7 +83,7 @@ fn member(variable: &Variable, layout: BlockLayout, element: u32, contents: &Con
         Some(values) => glsl_value(&name, glsl, &values),
     };
     let origin = writes().map(|&(_, origin, _)| origin).max().unwrap_or_default();
-    let entry = Entry::new(name, value).aside(format!("{} +{start}", glsl.name)).set_by(origin);
+    let entry = Entry::new(name, value).aside(format!("{} +{}", glsl.name, offsets.first()?)).set_by(origin);
     Some(Entry { extra: element >= SHOWN_ELEMENTS, ..entry })
 }
 

@@ -69,6 +69,11 @@ impl Buffer {
         self.extents.insert(start, Extent { end, source, origin });
     }
 
+    /// The call that last wrote a byte.
+    pub fn writer(&self, offset: u64) -> Origin {
+        self.within(offset..offset.saturating_add(1)).next().map_or(self.size.origin, |(_, extent)| extent.origin)
+    }
+
     /// Reads as much of `range` as lies inside the buffer.
     pub fn contents(&self, capture: &Capture, range: Range<u64>) -> Result<Contents, BlobError> {
         let range = range.start..range.end.min(self.size.value);

@@ -44,6 +44,12 @@ pub enum Origin {
     Command(u32),
 }
 
+impl Origin {
+    pub fn command(self) -> Option<usize> {
+        if let Self::Command(command) = self { Some(command as usize) } else { None }
+    }
+}
+
 /// A value, and the last call that set it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Set<T> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use afterimage_format::{Capture, ObjectId, Op, api::Effect};
 use serde::{Deserialize, Serialize};
 
-pub use batching::{Reason, Reasons};
+pub use batching::{Batcher, Reason, Reasons};
 pub use timing::Timing;
 
 use crate::{

@@ -36,8 +36,8 @@ impl Usage {
         usage
     }
 
-    pub fn of(&self, object: ObjectId) -> &[Use] {
-        self.0.get(&Some(object)).map_or(&[], Vec::as_slice)
+    pub fn of(&self, object: impl Into<Option<ObjectId>>) -> &[Use] {
+        self.0.get(&object.into()).map_or(&[], Vec::as_slice)
     }
 
     /// The objects that a command uses, by role.

@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod edit;
+mod findings;
 mod geometry;
 mod glsl;
 mod glsl_fuzz;

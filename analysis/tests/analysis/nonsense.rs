@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use afterimage_analysis::{
+    findings,
     mesh::{self, Draw},
     outline::{Item, Outline, search},
     reports,
+    state::Tracker,
     statistics::Statistics,
     texels::ImageList,
     usage::Usage,
@@ -103,5 +105,24 @@ fn any_calls_are_each_counted_once_and_can_be_inspected() {
                 assert!(mesh.primitives().flatten().all(|row| (row as usize) < mesh.rows));
             }
         }
+    }
+}
+
+#[test]
+fn any_calls_can_be_checked_whichever_were_rejected() {
+    for seed in 0..30 {
+        let capture = random_capture(seed);
+        let errors =
+            [INVALID_OPERATION, INVALID_VALUE, INVALID_ENUM, INVALID_FRAMEBUFFER_OPERATION].into_iter().cycle();
+        let rejections = (0..capture.calls.len()).step_by(2 + seed as usize % 5).zip(errors).collect();
+        let found = findings::check(
+            &mut Tracker::new(capture.clone(), Rc::new(rejections), Rc::default()),
+            &Default::default(),
+        );
+        assert!(found.count(findings::Severity::Error) > 0);
+        assert!(
+            found.findings.iter().all(|it| it.command.is_some_and(|command| command < capture.command_count())),
+            "seed {seed}"
+        );
     }
 }

@@ -28,7 +28,8 @@ fn reads_and_writes_link_the_passes() {
     "#;
     let mut tracker = tracker(&capture(&format!("{PROGRAM}{TARGET}"), frame));
     let usage = Usage::new(&mut tracker);
-    let uses = |id: &str| usage.of(id.parse().unwrap()).iter().map(|it| (it.command, it.role)).collect::<Vec<_>>();
+    let uses =
+        |id: &str| usage.of(Some(id.parse().unwrap())).iter().map(|it| (it.command, it.role)).collect::<Vec<_>>();
     assert_eq!(uses("texture1"), [(0, Role::Cleared), (1, Role::DrawnTo), (4, Role::Sampled), (9, Role::DrawnTo)]);
     assert_eq!(uses("renderbuffer1"), [(9, Role::Tested)]);
     assert!(

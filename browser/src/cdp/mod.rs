@@ -164,6 +164,10 @@ impl Tab for ChromiumTab {
         self.call("DOM.setFileInputFiles", json!({ "objectId": found["result"]["objectId"], "files": files })).map(drop)
     }
 
+    fn webgl_warnings(&self) -> Vec<String> {
+        self.state(|page| page.webgl_warnings.clone())
+    }
+
     fn errors(&self) -> Vec<String> {
         self.state(|page| page.errors.clone())
     }

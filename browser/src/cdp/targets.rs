@@ -22,6 +22,7 @@ pub struct PageState {
     pub preloads: Vec<String>,
     pub bypass_policy: bool,
     pub errors: Vec<String>,
+    pub webgl_warnings: Vec<String>,
     pub crashed: bool,
     /// The open requests, if they are watched.
     pub requests: Option<HashSet<String>>,
@@ -93,6 +94,9 @@ impl PageState {
                 connection.send(Some(session), "Page.handleJavaScriptDialog", json!({ "accept": true }));
             }
             _ if method.starts_with("Network.") => self.note_request(method, params),
+            "Log.entryAdded" if params["entry"]["source"] == "rendering" && params["entry"]["level"] == "warning" => {
+                keep_error(&mut self.webgl_warnings, text(&params["entry"]["text"]).into());
+            }
             _ => {
                 if let Some(error) = reported_error(method, params) {
                     keep_error(&mut self.errors, error);

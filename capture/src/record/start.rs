@@ -67,6 +67,7 @@ impl Recording {
         steps.extend(separate_blending(cx));
         steps.extend(gl.constant_attributes());
         steps.extend(borrow.texture_unit_steps()?);
+        self.include_failed_program(cx)?;
         steps.push(self.current_program(cx));
         steps.extend(bindings(cx));
         self.setup.state = self.encode_steps(cx, steps.iter().cloned())?;
@@ -74,6 +75,21 @@ impl Recording {
             self.expose(host::key_of(texture));
         }
         Ok(())
+    }
+
+    /// A page whose one `useProgram` failed long ago never names that program again, and yet it is why nothing draws.
+    fn include_failed_program(&mut self, cx: &Context) -> Result<()> {
+        let is_linked = |program: &JsValue| cx.gl.ask(&step!(getProgramParameter(program, LINK_STATUS))).is_truthy();
+        let current = cx.gl.parameter(CURRENT_PROGRAM);
+        if current.is_object() && is_linked(&current) {
+            return Ok(());
+        }
+        let linked = cx.tracker.programs.iter().filter(|(_, program)| program.link.is_some()).map(|(&key, _)| key);
+        let has_failed = |key: &_| {
+            let program = cx.tracker.objects.get(key).filter(|it| !it.deleted).map(|it| it.get());
+            program.is_some_and(|program| program.is_object() && !is_linked(&program))
+        };
+        linked.filter(has_failed).max().map_or(Ok(()), |key| self.touch(cx, key, ObjectKind::Program).map(drop))
     }
 
     /// A program stays current when relinking it fails, but cannot be made current like that.

@@ -15,6 +15,13 @@ pub struct Address {
     served: Option<(PathBuf, Server)>,
 }
 
+/// Whether an argument that may also be a capture's file names a page.
+pub fn is_page(argument: &str) -> bool {
+    let name = argument.split(['?', '#']).next().unwrap_or_default().to_lowercase();
+    let is_address = ["http://", "https://"].iter().any(|scheme| name.starts_with(scheme));
+    is_address || [".html", ".htm"].iter().any(|ending| name.ends_with(ending))
+}
+
 impl Address {
     pub fn resolve(page: &str, root: Option<&Path>) -> Result<Self> {
         match Url::parse(page) {

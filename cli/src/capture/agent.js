@@ -7,7 +7,6 @@
  * @property {(target: unknown, options: object) => Promise<Capture>} capture
  * @property {() => Canvas[]} canvases
  * @property {() => object} status
- * @property {() => void} shimSpector
  */
 
 (() => {
@@ -50,6 +49,7 @@
       captures,
       draws: latest?.draws,
       failure,
+      watched: Reflect.get(globalThis, Symbol.for("afterimage.watched")),
     };
   }
 
@@ -91,6 +91,5 @@
   }
 
   const arm = (/** @type {Parameters<typeof record>[0]} */ order) => void record(order);
-  const shimSpector = () => afterimage.shimSpector();
-  Object.defineProperty(globalThis, key, { value: { arm, disarm, report, file, sourceMap, shimSpector } });
+  Object.defineProperty(globalThis, key, { value: { arm, disarm, report, file, sourceMap } });
 })();

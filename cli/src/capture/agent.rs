@@ -5,6 +5,7 @@ use afterimage_format::stack::clean_url;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::loading::Watched;
 use crate::embedded::PAGE_SCRIPT;
 
 const AGENT: &str = "globalThis[Symbol.for('afterimage.agent')]";
@@ -33,6 +34,7 @@ pub struct Report {
     /// The draws of the latest capture.
     pub draws: Option<u64>,
     pub failure: Option<String>,
+    pub watched: Option<Watched>,
 }
 
 #[derive(Default, Deserialize)]
@@ -66,11 +68,10 @@ pub struct Agent {
     pub report: Report,
 }
 
-/// The script for every realm. With an order, it captures from the realm's start.
-pub fn preload_script(order: Option<&Order>, spector_markers: bool) -> String {
-    let shim = if spector_markers { format!("{AGENT}.shimSpector();") } else { String::new() };
+/// The script for every realm. With an order, it captures from the realm's start. `extras` run before that.
+pub fn preload_script(order: Option<&Order>, extras: &[&str]) -> String {
     let arm = order.map(|order| format!("{AGENT}.arm({});", json!(order))).unwrap_or_default();
-    [PAGE_SCRIPT, include_str!("agent.js"), &shim, &arm].join("\n")
+    [PAGE_SCRIPT, include_str!("agent.js"), &extras.join("\n"), &arm].join("\n")
 }
 
 impl Agent {
@@ -114,6 +115,10 @@ impl Agent {
     /// Ends the page's frames, which would only slow the transfer of its capture.
     pub fn freeze(&self) -> Result<()> {
         self.page.run("globalThis.requestAnimationFrame = () => 0")
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.page.webgl_warnings()
     }
 
     /// The latest capture's file.

@@ -46,7 +46,7 @@ pub fn run(
     let browser = Browser::start(&options.executable()?, &launch)
         .context("cannot show a browser. Without a display, use `afterimage capture`")?;
     let page = browser.new_page()?;
-    page.preload(&[&preload_script(None, false), include_str!("attended.js")].join("\n"))?;
+    page.preload(&[&preload_script(None, &[]), include_str!("attended.js")].join("\n"))?;
     // A page that asks for a login may well answer with an error status, so the user judges what they see.
     if let Err(Error::Navigation { cause, .. }) = page.navigate(&address.url) {
         report("warning", format!("{}: {cause}", address.name()));

@@ -1,11 +1,11 @@
 //! Says why a page gave no capture, and what to try.
 
-use super::{Args, address::Address, agent::Agent, canvases};
+use super::{PageOptions, address::Address, agent::Agent, canvases};
 
 const ERRORS_SHOWN: usize = 3;
 const LATER: &str = "If it starts late, give --wait or --timeout";
 
-pub fn no_capture(agents: &[Agent], args: &Args) -> String {
+pub fn no_capture(agents: &[Agent], args: &PageOptions) -> String {
     let reports = || agents.iter().map(|agent| &agent.report);
     let canvases = canvases::list(agents);
     let listing = canvases.iter().fold("Its WebGL canvases:".to_owned(), |text, canvas| format!("{text}\n  {canvas}"));

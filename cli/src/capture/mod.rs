@@ -5,15 +5,16 @@ mod agent;
 pub mod attended;
 mod canvases;
 mod diagnosis;
+mod loading;
 mod patience;
 mod source_maps;
 mod visit;
 
-use std::{io::Write, num::NonZeroU32, path::PathBuf};
+use std::{io::Write, num::NonZeroU32, path::PathBuf, time::Duration};
 
-use afterimage_analysis::protocol::Question;
+use afterimage_analysis::{findings::Loading, protocol::Question};
 use afterimage_browser::{Browser, Viewport};
-use afterimage_format::{Capture, file};
+use afterimage_format::{Capture, file, stack::Site};
 use anyhow::{Context, Result};
 
 use crate::{
@@ -24,6 +25,7 @@ use crate::{
     terminal::{print_json, print_lines, progress, report},
 };
 use address::Address;
+pub use address::is_page;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +35,24 @@ pub struct Args {
     /// Where to write the capture
     #[arg(short, long, value_name = "OUT", required_unless_present = "list_canvases")]
     output: Option<PathBuf>,
+    /// List the WebGL canvases of the page, its frames and its workers, and capture nothing
+    #[arg(long, conflicts_with_all = ["output", "canvas", "first_frame"])]
+    list_canvases: bool,
+    /// Also store the state at each draw, for `test` to compare
+    #[arg(long)]
+    states: bool,
+    /// Print the capture's summary, or the canvases, as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: PageOptions,
+    #[command(flatten)]
+    browser: BrowserOptions,
+}
+
+/// What to capture of a page.
+#[derive(clap::Args)]
+pub struct PageOptions {
     /// How many frames to capture, in a row
     #[arg(long, value_name = "N", default_value = "1")]
     frames: NonZeroU32,
@@ -45,12 +65,6 @@ pub struct Args {
     /// A CSS selector, or a number from --list-canvases [default: the canvas that draws most]
     #[arg(long, value_name = "SELECTOR")]
     canvas: Option<String>,
-    /// List the WebGL canvases of the page, its frames and its workers, and capture nothing
-    #[arg(long, conflicts_with_all = ["output", "canvas", "first_frame"])]
-    list_canvases: bool,
-    /// Also store the state at each draw, for `test` to compare
-    #[arg(long)]
-    states: bool,
     /// Store a call stack for every draw, upload and uniform write, not just the first 2,000
     #[arg(long)]
     all_stacks: bool,
@@ -63,23 +77,32 @@ pub struct Args {
     /// The folder to serve a file from [default: the file's own]
     #[arg(long, value_name = "FOLDER")]
     root: Option<PathBuf>,
-    /// Print the capture's summary, or the canvases, as JSON
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    browser: BrowserOptions,
+}
+
+/// All that a visit to a page needs to know.
+#[derive(Clone, Copy)]
+struct Errand<'a> {
+    page: &'a PageOptions,
+    timeout: Option<Duration>,
+    watches_errors: bool,
+}
+
+impl Args {
+    fn errand(&self) -> Errand<'_> {
+        Errand { page: &self.options, timeout: self.browser.timeout, watches_errors: false }
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let address = Address::resolve(&args.page, args.root.as_deref())?;
+    let address = Address::resolve(&args.page, args.options.root.as_deref())?;
     let launch = || args.browser.launch(args.browser.renderer().unwrap_or_default());
     let Some(path) = &args.output else {
-        let canvases = visit::list_canvases(&launch()?, &address, args)?;
+        let canvases = visit::list_canvases(&launch()?, &address, args.errand())?;
         return if args.json { print_json(&canvases) } else { print_lines(canvases.iter().map(ToString::to_string)) };
     };
     let output = Output::new(path, address.file())?;
     let browser = launch()?;
-    let capture = record(&browser, &address, args)?;
+    let capture = record(&browser, &address, args.errand())?;
     if args.states {
         let with_states = add_states(&browser, &capture, args).context("cannot replay to find each draw's state")?;
         output.write(|out| Ok(out.write_all(&with_states)?))?;
@@ -98,11 +121,25 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Captures in a browser that is already running, and writes nothing.
 pub fn take(browser: &Browser, args: &Args) -> Result<Capture> {
-    record(browser, &Address::resolve(&args.page, args.root.as_deref())?, args)
+    record(browser, &Address::resolve(&args.page, args.options.root.as_deref())?, args.errand())
 }
 
-fn record(browser: &Browser, address: &Address, args: &Args) -> Result<Capture> {
-    let agent = visit::capture(browser, address, args)?;
+/// [`take`], with each call checked for errors from the page's start.
+pub fn take_watching(
+    browser: &Browser,
+    page: &str,
+    options: &PageOptions,
+    launch: &BrowserOptions,
+) -> Result<(Capture, Loading)> {
+    let address = Address::resolve(page, options.root.as_deref())?;
+    let agent =
+        visit::capture(browser, &address, Errand { page: options, timeout: launch.timeout, watches_errors: true })?;
+    agent.freeze()?;
+    Ok((collect(&agent, &address)?, loading::seen_by(&agent, &address)))
+}
+
+fn record(browser: &Browser, address: &Address, errand: Errand) -> Result<Capture> {
+    let agent = visit::capture(browser, address, errand)?;
     agent.freeze()?;
     collect(&agent, address)
 }
@@ -111,10 +148,15 @@ fn collect(agent: &agent::Agent, address: &Address) -> Result<Capture> {
     let _progress = progress("Reading the capture");
     let file = CaptureFile::parse(agent.file()?.into()).context("the page gave a file that cannot be read")?;
     let mut capture = file.capture;
-    source_maps::resolve(&mut capture.sites, agent);
-    let urls = capture.sites.iter_mut().map(|site| &mut site.url).chain([&mut capture.context.url]);
-    urls.for_each(|url| address.remove_own_origin(url));
+    locate(&mut capture.sites, agent, address);
+    address.remove_own_origin(&mut capture.context.url);
     Ok(capture)
+}
+
+/// Turns places in what was served into places in the sources.
+fn locate(sites: &mut [Site], agent: &agent::Agent, address: &Address) {
+    source_maps::resolve(sites, agent);
+    sites.iter_mut().for_each(|site| address.remove_own_origin(&mut site.url));
 }
 
 fn add_states(browser: &Browser, capture: &Capture, args: &Args) -> Result<Vec<u8>> {

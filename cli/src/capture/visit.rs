@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
 use super::{
-    Args,
+    Errand,
     address::Address,
     agent::{Agent, Order, preload_script},
     canvases::{self, Listed},
@@ -57,7 +57,7 @@ enum Step<T> {
 }
 
 struct Visit<'a> {
-    args: &'a Args,
+    errand: Errand<'a>,
     address: &'a Address,
     plan: Plan,
     page: Page,
@@ -65,24 +65,24 @@ struct Visit<'a> {
 }
 
 /// Returns the agent of the realm that holds the capture.
-pub fn capture(browser: &Browser, address: &Address, args: &Args) -> Result<Agent> {
-    let (realm, mut agents) = watch(browser, address, args, Visit::capture_step)?;
+pub fn capture(browser: &Browser, address: &Address, errand: Errand) -> Result<Agent> {
+    let (realm, mut agents) = watch(browser, address, errand, Visit::capture_step)?;
     Ok(agents.swap_remove(realm))
 }
 
-pub fn list_canvases(browser: &Browser, address: &Address, args: &Args) -> Result<Vec<Listed>> {
-    Ok(watch(browser, address, args, |visit, agents| Ok(visit.listing_step(agents)))?.0)
+pub fn list_canvases(browser: &Browser, address: &Address, errand: Errand) -> Result<Vec<Listed>> {
+    Ok(watch(browser, address, errand, |visit, agents| Ok(visit.listing_step(agents)))?.0)
 }
 
 /// Surveys the page's realms until `step` is done. Returns its result and the last survey.
 fn watch<'a, T>(
     browser: &Browser,
     address: &'a Address,
-    args: &'a Args,
+    errand: Errand<'a>,
     step: impl Fn(&mut Visit<'a>, &[Agent]) -> Result<Step<T>>,
 ) -> Result<(T, Vec<Agent>)> {
-    let frame = if args.first_frame { Frame::First } else { Frame::Next };
-    let mut visit = Visit::start(browser, address, args, Plan { frame, bypass_policy: false, numbered: None })?;
+    let frame = if errand.page.first_frame { Frame::First } else { Frame::Next };
+    let mut visit = Visit::start(browser, address, errand, Plan { frame, bypass_policy: false, numbered: None })?;
     let _progress = progress("Watching the page");
     loop {
         let agents = Agent::survey(&visit.page)?;
@@ -94,19 +94,19 @@ fn watch<'a, T>(
             Step::Done(result) => return Ok((result, agents)),
             Step::Reload(plan) => {
                 drop((agents, visit));
-                visit = Visit::start(browser, address, args, plan)?;
+                visit = Visit::start(browser, address, errand, plan)?;
             }
             Step::Wait => thread::sleep(POLL_INTERVAL),
-            Step::GiveUp => return Err(visit.failure(diagnosis::no_capture(&agents, args))),
+            Step::GiveUp => return Err(visit.failure(diagnosis::no_capture(&agents, errand.page))),
         }
     }
 }
 
 impl<'a> Visit<'a> {
-    fn start(browser: &Browser, address: &'a Address, args: &'a Args, plan: Plan) -> Result<Self> {
+    fn start(browser: &Browser, address: &'a Address, errand: Errand<'a>, plan: Plan) -> Result<Self> {
         let _progress = progress(format_args!("Loading {}", address.name()));
-        let page = browser.new_page()?.with_timeout(args.browser.timeout.unwrap_or(BUSY_TIMEOUT));
-        let visit = Self { args, address, plan, page, patience: Patience::new() };
+        let page = browser.new_page()?.with_timeout(errand.timeout.unwrap_or(BUSY_TIMEOUT));
+        let visit = Self { errand, address, plan, page, patience: Patience::new() };
         visit.prepare()?;
         visit.load().map_err(|error| match error {
             Error::Navigation { cause, .. } => anyhow!("cannot load {}: {cause}", address.name()),
@@ -117,20 +117,25 @@ impl<'a> Visit<'a> {
     }
 
     fn prepare(&self) -> Result<()> {
-        self.page.set_viewport(self.args.viewport)?;
+        self.page.set_viewport(self.errand.page.viewport)?;
         self.page.watch_requests()?;
         if self.plan.bypass_policy {
             self.page.bypass_content_security_policy().context(BLOCKED)?;
         }
         let from_start = self.order().filter(|_| self.plan.frame != Frame::Next);
-        Ok(self.page.preload(&preload_script(from_start.as_ref(), self.args.spector_markers))?)
+        let extras = [
+            ("afterimage.shimSpector();", self.errand.page.spector_markers),
+            (include_str!("loading.js"), self.errand.watches_errors),
+        ];
+        let extras: Vec<_> = extras.into_iter().filter_map(|(script, is_on)| is_on.then_some(script)).collect();
+        Ok(self.page.preload(&preload_script(from_start.as_ref(), &extras))?)
     }
 
     fn load(&self) -> afterimage_browser::Result<()> {
-        let timeout = self.args.browser.timeout.unwrap_or(LOAD_TIMEOUT);
+        let timeout = self.errand.timeout.unwrap_or(LOAD_TIMEOUT);
         let page = self.page.with_timeout(timeout);
         page.navigate(&self.address.url)?;
-        let Some(condition) = &self.args.wait else {
+        let Some(condition) = &self.errand.page.wait else {
             let patience = LOAD_EVENT_PATIENCE.min(timeout / 2).as_millis();
             return page.wait_for(&format!("document.readyState === 'complete' || performance.now() > {patience}"));
         };
@@ -138,17 +143,22 @@ impl<'a> Visit<'a> {
     }
 
     fn canvas_number(&self) -> Option<usize> {
-        self.args.canvas.as_ref()?.parse().ok()
+        self.errand.page.canvas.as_ref()?.parse().ok()
     }
 
     /// `None` while the canvas that was asked for by number has not been seen.
     fn order(&self) -> Option<Order> {
         let target = match self.canvas_number() {
             Some(_) => json!(self.plan.numbered.as_ref()?.number_in_realm),
-            None => json!(self.args.canvas),
+            None => json!(self.errand.page.canvas),
         };
         let keep_last = self.plan.frame == Frame::Last;
-        Some(Order { target, frames: self.args.frames.get(), all_stacks: self.args.all_stacks, keep_last })
+        Some(Order {
+            target,
+            frames: self.errand.page.frames.get(),
+            all_stacks: self.errand.page.all_stacks,
+            keep_last,
+        })
     }
 
     fn plan_to_unblock(&self, agents: &[Agent]) -> Option<Plan> {
@@ -198,7 +208,7 @@ impl<'a> Visit<'a> {
         let reports = || realms.iter().map(|(_, agent)| &agent.report);
         let undecided = || reports().filter(|report| report.draws.is_none() && report.failure.is_none());
         if undecided().any(|report| report.status.recording) {
-            let limit = self.give_up_after().saturating_mul(self.args.frames.get());
+            let limit = self.give_up_after().saturating_mul(self.errand.page.frames.get());
             return if idle < limit { Step::Wait } else { Step::GiveUp };
         }
         // On a tie, the earliest realm.
@@ -231,7 +241,7 @@ impl<'a> Visit<'a> {
     }
 
     fn give_up_after(&self) -> Duration {
-        self.args.browser.timeout.unwrap_or(GIVE_UP)
+        self.errand.timeout.unwrap_or(GIVE_UP)
     }
 
     fn explain_choice(&self, agents: &[Agent], realm: usize) {
@@ -244,7 +254,7 @@ impl<'a> Visit<'a> {
             }
         }
         let canvases = canvases::list(agents).len();
-        if self.args.canvas.is_none() && canvases > 1 {
+        if self.errand.page.canvas.is_none() && canvases > 1 {
             let place = agents[realm].place();
             let hint = "--list-canvases and --canvas choose another";
             report("note", format!("kept the busiest of {canvases} WebGL canvases, in {place}; {hint}"));

@@ -1,6 +1,7 @@
 //! `afterimage mcp`. The protocol runs on a thread of its own, and hands each call to the one that owns the browser.
 
 mod desk;
+mod findings;
 mod overview;
 mod reply;
 mod resources;
@@ -28,6 +29,7 @@ const INSTRUCTIONS: &str = "Afterimage debugs WebGL frames. `capture` a page, or
 
 const TOOLS: &[Entry] = &[
     Entry::of::<overview::Capture>("capture"),
+    Entry::of::<findings::Check>("check"),
     Entry::of::<overview::Info>("info"),
     Entry::of::<overview::Commands>("commands"),
     Entry::of::<overview::State>("state"),

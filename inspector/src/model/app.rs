@@ -1,6 +1,6 @@
 //! The open captures, and what is on top of them.
 
-use afterimage_analysis::protocol::Question;
+use afterimage_analysis::{findings::Grades, protocol::Question};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::Blob;
 
@@ -37,6 +37,7 @@ pub struct App {
     pub is_dragging: RwSignal<bool>,
     pub is_dark: RwSignal<bool>,
     pub export_states: RwSignal<bool>,
+    pub grades: RwSignal<Grades>,
     owner: StoredValue<Owner>,
 }
 
@@ -57,6 +58,7 @@ impl App {
             is_dragging: RwSignal::new(false),
             is_dark: remembered("dark", prefers_dark.is_some_and(|query| query.matches())),
             export_states: remembered("export-states", false),
+            grades: remembered("grades", Grades::default()),
             owner: StoredValue::new(Owner::current().unwrap_or_default()),
         };
         provide_context(app);

@@ -2,6 +2,7 @@
 
 mod app;
 mod bench;
+mod checker;
 mod demo;
 mod document;
 mod recent;
@@ -12,6 +13,7 @@ mod sources;
 
 pub use app::{App, Dialog, Notice};
 pub use bench::{Bench, Step};
+pub use checker::Checker;
 pub use demo::{Demo, Demos};
 pub use document::{Document, Status};
 pub use recent::Recent;

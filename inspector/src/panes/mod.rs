@@ -2,6 +2,7 @@
 
 mod commands;
 mod filmstrip;
+mod findings;
 mod overlay;
 mod picture;
 mod verdict;
@@ -9,6 +10,7 @@ mod verdict;
 use leptos::{ev::KeyboardEvent, prelude::*};
 
 pub use commands::DRAWS_ONLY;
+pub use findings::FINDINGS_TOGGLE;
 
 use crate::{
     browser::{focus, remembered},
@@ -25,7 +27,7 @@ pub fn workbench(bench: Bench) -> AnyView {
         <div class="workbench">
             <section class="pane" aria-label="Commands" style:flex-basis=width(left)>{commands::pane(bench)}</section>
             {splitter("Width of the commands", left, false)}
-            <section class="pane middle" aria-label="Views">{tabbed_views(bench)}</section>
+            <section class="pane middle" aria-label="Views">{tabbed_views(bench)} {findings::pane(bench)}</section>
             {splitter("Width of the picture", right, true)}
             <section class="pane" aria-label="Picture" style:flex-basis=width(right)>
                 {picture::pane(bench)} {verdict::pane(bench)} {filmstrip::pane(bench)}

@@ -10,7 +10,7 @@ use super::FILE_PICKER;
 use crate::{
     browser::{click, focus},
     model::{App, Bench, Dialog, Status, Step},
-    panes::DRAWS_ONLY,
+    panes::{DRAWS_ONLY, FINDINGS_TOGGLE},
     views::{self, VIEWS},
 };
 
@@ -49,6 +49,7 @@ pub fn fixed(app: App) -> Vec<Action> {
         on_bench("Search in the view", "f", |_| focus("view-search")),
         on_bench("Go to the command tree", "t", |_| focus("commands")),
         on_bench("Show draws only, or all", "d", |_| click(DRAWS_ONLY)),
+        on_bench("Show or hide the findings", "w", |_| click(FINDINGS_TOGGLE)),
         on_bench("Save the picture as PNG", "p", Bench::save_picture),
         on_bench("Export as JSON", "Ctrl+s", |bench| bench.app.export()),
         on_bench("Close the capture", "", |bench| bench.app.close(bench.document)),

@@ -11,6 +11,7 @@ use std::fmt::Display;
 
 use afterimage_analysis::{
     edit::Patches,
+    findings,
     outline::{self, Outline},
     protocol::Question,
     reports,
@@ -142,6 +143,7 @@ fn answer(session: &mut Session, question: &Question, file: Option<&Blob>) -> Re
         }
         Question::Inspect(inspection) => inspect::answer(session, inspection),
         Question::Debug(debugging) => debug::answer(session, debugging),
+        Question::Check(request) => Answer::new(findings::check(&mut session.skipping(&[])?.tracker, request)),
     }
 }
 

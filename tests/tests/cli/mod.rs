@@ -1,6 +1,7 @@
 //! The `afterimage` program, run as a user runs it.
 
 mod capturing;
+mod check;
 mod failures;
 mod files;
 #[cfg(target_os = "linux")]

@@ -5,4 +5,4 @@ mod pipeline;
 mod shaders;
 mod shell;
 pub mod ui;
-mod users_path;
+pub mod users_path;

@@ -5,7 +5,7 @@ use afterimage_tests::{Image, Result};
 
 use super::ui::Ui;
 
-fn choose_demo(ui: &Ui, id: &str) -> Result<()> {
+pub fn choose_demo(ui: &Ui, id: &str) -> Result<()> {
     ui.expect("select")?;
     ui.run(&format!(
         "const select = [...document.querySelectorAll('label')].find(label => label.textContent === 'Demo').control;

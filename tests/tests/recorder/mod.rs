@@ -20,7 +20,7 @@ fn assert_exact(engine: &Engine, file: Vec<u8>) -> Result<Verdict> {
 }
 
 /// Checks every item, so that one run names all that fail.
-fn check_each<T: std::fmt::Debug>(items: impl IntoIterator<Item = T>, mut check: impl FnMut(&T) -> Result<()>) {
+pub fn check_each<T: std::fmt::Debug>(items: impl IntoIterator<Item = T>, mut check: impl FnMut(&T) -> Result<()>) {
     let outcomes: Vec<_> =
         items.into_iter().map(|item| check(&item).map_err(|error| format!("{item:?}: {error:#}"))).collect();
     assert!(!outcomes.is_empty(), "there was nothing to check");
