@@ -206,7 +206,7 @@ fn parse_values(text: &str) -> Vec<Value> {
     words.map(|word| number(word).or_else(|| word.parse().ok().map(Value::Bool)).unwrap_or(word.into())).collect()
 }
 
-fn as_json(values: &[Arg]) -> Vec<Value> {
+pub(crate) fn as_json(values: &[Arg]) -> Vec<Value> {
     values.iter().map(|value| json!(value)).collect()
 }
 
@@ -215,7 +215,7 @@ fn flags_as_numbers(values: Vec<Value>) -> Vec<Value> {
 }
 
 /// The call that gives `name` these values and leaves all else as it is.
-fn setting_call(state: &State, name: &str, values: Vec<Value>) -> Option<(Op, Vec<Value>)> {
+pub(crate) fn setting_call(state: &State, name: &str, values: Vec<Value>) -> Option<(Op, Vec<Value>)> {
     if let Some(uniform) = name.strip_prefix("uniform.") {
         let executable = state.program()?.executable.as_ref()?;
         let glsl = executable.uniforms[executable.find(uniform)?.0].glsl;

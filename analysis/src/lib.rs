@@ -2,6 +2,7 @@
 
 pub mod buffers;
 pub mod debugger;
+pub mod diff;
 pub mod edit;
 pub mod findings;
 pub mod glsl;
@@ -12,6 +13,8 @@ pub mod picture;
 pub mod probe;
 pub mod protocol;
 pub mod reports;
+mod rewrite;
+pub mod share;
 pub mod sheet;
 pub mod source_maps;
 pub mod state;

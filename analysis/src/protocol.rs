@@ -114,6 +114,16 @@ pub enum Question {
     Filmstrip {
         shots: Vec<Shot>,
     },
+    /// Reads `file` as capture A, and compares the open one with it, without any edits. Answer: [`Diff`](crate::diff::Diff).
+    Diff {
+        leeway: crate::picture::Leeway,
+    },
+    /// Answer: null or a caveat, and as bytes a capture with only what this draw needs, without any edits. `alone` leaves
+    /// out the earlier draws to its target too.
+    Cut {
+        draw: usize,
+        alone: bool,
+    },
     Inspect(Inspection),
     /// Probes every draw. Answer: [`Fates`](crate::probe::Fates).
     Fates,
@@ -159,6 +169,7 @@ impl Question {
                 Lane::Replay
             }
             Self::Pixel { .. } | Self::Overlay { .. } => Lane::Replay,
+            Self::Diff { .. } | Self::Cut { .. } => Lane::Background,
             Self::Inspect(inspection) => inspection.lane(),
             Self::Debug(debugging) => debugging.lane(),
             Self::Fates | Self::Check(_) => Lane::Background,

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    net::TcpStream,
+    net::{Shutdown, TcpStream},
     sync::{
         Arc, Mutex,
         atomic::{AtomicU64, Ordering},
@@ -18,7 +18,7 @@ use tungstenite::{
     protocol::{Role, WebSocketConfig},
 };
 
-use crate::{Error, Result, lock};
+use crate::{Error, Result, attach, lock};
 
 /// For calls that run none of the page's code.
 pub const CALL_LIMIT: Duration = Duration::from_secs(60);
@@ -38,12 +38,15 @@ struct Waiter {
 impl Connection {
     /// `on_event` runs on the reading thread, so it may [`send`](Self::send) but not [`call`](Self::call).
     pub fn open(address: &str, on_event: impl Fn(&Self, &Value) + Send + 'static) -> Result<Arc<Self>> {
-        let host = address.trim_start_matches("ws://").split('/').next().unwrap_or_default();
-        let stream = TcpStream::connect(host)?;
+        let host = attach::host(address).rsplit('@').next().unwrap_or_default();
+        let has_port = host.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+        let stream = TcpStream::connect(if has_port { host.into() } else { format!("{host}:80") })?;
+        stream.set_read_timeout(Some(CALL_LIMIT))?;
         stream.set_nodelay(true)?;
         let config = Some(WebSocketConfig::default().max_message_size(None).max_frame_size(None));
         let (mut reader, _) = tungstenite::client::client_with_config(address, stream.try_clone()?, config)
             .map_err(|error| Error::Protocol { method: "the connection".into(), message: error.to_string() })?;
+        reader.get_ref().set_read_timeout(None)?;
 
         let connection = Arc::new(Self {
             writer: Mutex::new(WebSocket::from_raw_socket(stream, Role::Client, config)),
@@ -62,6 +65,11 @@ impl Connection {
             *lock(&shared.waiting) = None;
         });
         Ok(connection)
+    }
+
+    /// Ends the reading thread too.
+    pub fn close(&self) {
+        let _ = lock(&self.writer).get_ref().shutdown(Shutdown::Both);
     }
 
     /// Sends a call whose answer does not matter.

@@ -4,7 +4,7 @@ use std::{path::Path, time::Duration};
 
 use serde_json::Value;
 
-use crate::{Error, Result, input::Input};
+use crate::{Error, Result, input::Input, server::Relay};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum RealmKind {
@@ -54,6 +54,8 @@ pub trait Browser: Send + Sync {
     /// Each one's id and address.
     fn tabs(&self) -> Result<Vec<(String, String)>>;
     fn adopt_tab(&self, id: String) -> Result<Box<dyn Tab>>;
+    /// Asks it to save its profile and end.
+    fn quit(&self) {}
 }
 
 /// Closes when dropped.
@@ -82,4 +84,11 @@ pub trait Tab: Send + Sync {
     }
 
     fn bypass_content_security_policy(&self) -> Result<()>;
+
+    fn relay(&self, _relay: Relay) -> Result<()> {
+        Err(Error::ChromiumOnly("attaching"))
+    }
+
+    /// Makes a drop let go of the page, and not close it.
+    fn leave_open(&self) {}
 }

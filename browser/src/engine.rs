@@ -30,6 +30,7 @@ impl Engine {
         let server =
             site.bytes("index.html", PAGE).bytes("engine-client.js", include_str!("engine-client.js")).serve()?;
         let page = browser.new_page()?;
+        browser.connect_page(&page, &server)?;
         page.goto(&server.url(""))?;
         Ok(Self { page, server })
     }
@@ -41,7 +42,12 @@ impl Engine {
 
     /// Opens the bytes of a capture's file in place of any other.
     pub fn open(&self, file: impl Into<Bytes>) -> Result<Opened> {
-        self.server.lend(CAPTURE_PATH, file.into(), || self.exchange(&Question::Open, Some(CAPTURE_PATH)))
+        self.ask_about(&Question::Open, file)
+    }
+
+    /// For a question that comes with a file.
+    pub fn ask_about<Answer: DeserializeOwned>(&self, question: &Question, file: impl Into<Bytes>) -> Result<Answer> {
+        self.server.lend(CAPTURE_PATH, file.into(), || self.exchange(question, Some(CAPTURE_PATH)))
     }
 
     pub fn ask<Answer: DeserializeOwned>(&self, question: &Question) -> Result<Answer> {

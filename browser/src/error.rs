@@ -8,6 +8,8 @@ pub enum Error {
     NotFound(String),
     #[error("{program} did not start: {cause}")]
     Launch { program: String, cause: String },
+    #[error("cannot attach to a browser at {host}: {cause}")]
+    Attach { host: String, cause: String },
     #[error("the browser closed unexpectedly")]
     Closed,
     #[error("the page crashed; it may have run out of memory")]

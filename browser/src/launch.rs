@@ -33,13 +33,15 @@ pub struct Launch {
     pub downloads: Option<PathBuf>,
     /// An unpacked extension. Firefox grants it every site that it asks for, without a prompt.
     pub extension: Option<PathBuf>,
+    /// Chromium's user data folder, in place of a throwaway one.
+    pub profile: Option<PathBuf>,
 }
 
 /// Fields drop in order: the processes end before their profile goes.
 pub struct Running {
     pub address: String,
     pub downloads: PathBuf,
-    _browser: Process,
+    pub browser: Process,
     _display: Option<Process>,
     _profile: Cleanup,
 }
@@ -58,8 +60,6 @@ const CHROMIUM_FLAGS: &[&str] = &[
     "--disable-breakpad",
     "--disable-field-trial-config",
     "--disable-features=Translate,OptimizationHints,MediaRouter,BackForwardCache",
-    "--password-store=basic",
-    "--use-mock-keychain",
     // Pages run at full speed, and a slow frame is not a hang.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -96,6 +96,7 @@ pub fn start(executable: &Executable, launch: &Launch) -> Result<Running> {
     let mut display = None;
     match executable.family {
         Family::Chromium => configure_chromium(&mut command, &profile, launch),
+        Family::Firefox if launch.profile.is_some() => return Err(Error::ChromiumOnly("a given profile")),
         Family::Firefox => {
             configure_firefox(&mut command, &profile, &downloads, launch)?;
             display = if launch.visible { None } else { provide_display(&mut command, &profile)? };
@@ -104,11 +105,14 @@ pub fn start(executable: &Executable, launch: &Launch) -> Result<Running> {
     let (browser, address) =
         Process::start(command, &profile, |line| Some(format!("ws://{}", line.split_once("listening on ws://")?.1)))?;
     remove_chromium_socket(&profile);
-    Ok(Running { address, downloads, _browser: browser, _display: display, _profile: profile_cleanup })
+    Ok(Running { address, downloads, browser, _display: display, _profile: profile_cleanup })
 }
 
 fn configure_chromium(command: &mut Command, profile: &Path, launch: &Launch) {
-    command.args(CHROMIUM_FLAGS).arg(format!("--user-data-dir={}", profile.display()));
+    let data = launch.profile.as_deref().unwrap_or(profile);
+    command.args(CHROMIUM_FLAGS).arg(format!("--user-data-dir={}", data.display()));
+    // A real profile's cookies are encrypted with a key from the real keychain.
+    command.args(["--password-store=basic", "--use-mock-keychain"].iter().filter(|_| launch.profile.is_none()));
     command.env("BREAKPAD_DUMP_LOCATION", profile.join("crashes"));
     command.args(if launch.visible { &[] } else { HEADLESS_FLAGS });
     command.args(launch.extension.iter().map(|folder| format!("--load-extension={}", folder.display())));

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::{
-    Error, Realm, Result, Viewport,
+    Error, Realm, Result, Server, Viewport,
     driver::Tab,
     input::{self, Input, Key},
 };
@@ -74,6 +74,22 @@ impl Page {
     /// Whether the page is waiting for the network.
     pub fn has_open_requests(&self) -> bool {
         self.tab.has_open_requests()
+    }
+
+    pub(crate) fn relay(&self, server: &Server) -> Result<()> {
+        self.tab.relay(server.relay())
+    }
+
+    pub(crate) fn leave_open(&self) {
+        self.tab.leave_open();
+    }
+
+    /// Returns once a new document has replaced the old.
+    pub fn reload(&self) -> Result<()> {
+        let mark = "globalThis[Symbol.for('afterimage.stale')]";
+        self.run(&format!("{mark} = true"))?;
+        self.devtools("Page.reload", json!({}))?;
+        self.wait_for(&format!("!{mark}"))
     }
 
     pub fn set_viewport(&self, viewport: Viewport) -> Result<()> {

@@ -6,7 +6,7 @@ use std::{
     path::Path,
     process::{Command, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
-    thread,
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
@@ -14,10 +14,13 @@ use crate::{Cleanup, Error, Result};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 const EXIT_LIMIT: Duration = Duration::from_secs(2);
+const SAVE_LIMIT: Duration = Duration::from_secs(15);
 const LINES_SHOWN: usize = 5;
 
 pub struct Process {
     _cleanup: Cleanup,
+    /// Ends with the last descendant.
+    reader: JoinHandle<()>,
 }
 
 impl Process {
@@ -40,13 +43,21 @@ impl Process {
             }))
         })
         .map_err(|error| failed(error.to_string()))?;
-        thread::spawn(move || {
+        let reader = thread::spawn(move || {
             forward_lines(output, &line_sender);
             drop(open);
         });
 
         let found = wait_for_line(&lines, ready).map_err(failed)?;
-        Ok((Self { _cleanup: cleanup }, found))
+        Ok((Self { _cleanup: cleanup, reader }, found))
+    }
+
+    /// For a process that has been asked to end.
+    pub fn await_exit(&self) {
+        let start = Instant::now();
+        while !self.reader.is_finished() && start.elapsed() < SAVE_LIMIT {
+            thread::sleep(Duration::from_millis(20));
+        }
     }
 }
 

@@ -10,13 +10,14 @@ use std::{
 
 use axum::{
     Router,
+    body::{Body, to_bytes},
     extract::Request,
-    http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header, response::Parts},
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use tokio::runtime::{self, Runtime};
+use tokio::runtime::{self, Handle, Runtime};
 use tower_http::services::ServeFile;
 
 use crate::lock;
@@ -75,7 +76,7 @@ impl Site {
         let shared = Arc::clone(&site);
         let router = Router::new().fallback(async move |request: Request| shared.answer(request, port).await);
         runtime.spawn(axum::serve(listener, router).into_future());
-        Ok(Server { port, site, _runtime: runtime })
+        Ok(Server { port, site, runtime })
     }
 
     async fn answer(&self, request: Request, port: u16) -> Response {
@@ -137,7 +138,7 @@ fn is_own_request(headers: &HeaderMap, port: u16) -> bool {
 pub struct Server {
     port: u16,
     site: Arc<Site>,
-    _runtime: Runtime,
+    runtime: Runtime,
 }
 
 impl Server {
@@ -154,6 +155,10 @@ impl Server {
         lock(&self.site.files).insert(path.into(), file.into());
     }
 
+    pub(crate) fn relay(&self) -> Relay {
+        Relay { port: self.port, site: Arc::clone(&self.site), runtime: self.runtime.handle().clone() }
+    }
+
     /// Serves `bytes` at `path` only while `work` runs.
     pub fn lend<T>(&self, path: &str, bytes: Bytes, work: impl FnOnce() -> T) -> T {
         lock(&self.site.memory).insert(path.into(), bytes);
@@ -165,5 +170,34 @@ impl Server {
     /// Escapes a file's path for [`url`](Self::url).
     pub fn escape(path: &str) -> String {
         utf8_percent_encode(path, ESCAPED_IN_PATH).to_string()
+    }
+}
+
+/// Asks a server without the network.
+pub struct Relay {
+    port: u16,
+    site: Arc<Site>,
+    runtime: Handle,
+}
+
+impl Relay {
+    pub fn root(&self) -> String {
+        format!("http://127.0.0.1:{}/", self.port)
+    }
+
+    pub fn fetch<'a>(
+        &self,
+        method: &str,
+        url: &str,
+        headers: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Option<(Parts, Bytes)> {
+        let request = Request::builder().method(method).uri(format!("/{}", url.strip_prefix(&self.root())?));
+        let request = request.header(header::HOST, format!("127.0.0.1:{}", self.port));
+        let request =
+            headers.fold(request, |request, (name, value)| request.header(name, value)).body(Body::empty()).ok()?;
+        self.runtime.block_on(async {
+            let (parts, body) = self.site.answer(request, self.port).await.into_parts();
+            Some((parts, to_bytes(body, usize::MAX).await.ok()?))
+        })
     }
 }

@@ -58,9 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let browser = replayer.browser(args.browser.renderer().unwrap_or_default())?;
         let (capture, loading) = capture::take_watching(browser, &args.subject, &args.page, &args.browser)?;
         output.map_or(Ok(()), |output| output.write(|out| Ok(file::write(&capture, out)?)))?;
-        let mut bytes = Vec::new();
-        file::write(&capture, &mut bytes)?;
-        (CaptureFile { bytes: bytes.into(), capture }, loading)
+        (CaptureFile::of(capture)?, loading)
     } else {
         ensure!(args.output.is_none(), "-o keeps the capture of a page, and {} is a capture already", args.subject);
         (CaptureFile::read(args.subject.as_ref())?, Default::default())

@@ -19,6 +19,7 @@ use crate::{
     files::{CaptureFile, Output},
     options::BrowserOptions,
     replayer::Replayer,
+    share,
     terminal::{print_json, progress, report},
     verdict::{Comparison, warn_of_caveats},
 };
@@ -28,7 +29,8 @@ pub struct Args {
     /// The capture
     file: PathBuf,
     /// An object, by name (texture3) or label; or `canvas`, `target` (what the command draws to) or `mesh`
-    what: String,
+    #[arg(required_unless_present_any = ["html", "draw"])]
+    what: Option<String>,
     /// Where to write. The ending picks the format: png or exr; bin or csv; gltf or csv; any for a shader
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -42,6 +44,8 @@ pub struct Args {
     browser: BrowserOptions,
     #[command(flatten)]
     parts: Parts,
+    #[command(flatten)]
+    share: share::Options,
 }
 
 #[derive(clap::Args, Default, Deserialize, JsonSchema)]
@@ -111,17 +115,10 @@ pub enum Subject {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = CaptureFile::read(&args.file)?;
-    let (subject, at) = locate(&file.capture, &args.what, args.at, &args.parts)?;
-    file.check_command(at)?;
     let output = Output::new(&args.output, Some(&args.file))?;
-    let (saved, contents) = match subject {
-        Subject::Source(id) => {
-            source(file.capture.into(), at, id, &args.parts).map(|(saved, text)| (saved, text.into()))?
-        }
-        _ => {
-            let ending = args.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            replayed(args, file, Inspection::Save { at, file: wanted(&ending, &args.parts, subject)? })?
-        }
+    let (saved, contents) = match &args.what {
+        Some(what) => resource(args, file, what)?,
+        None => args.share.export(file, &args.output, &args.browser)?,
     };
     output.write(|out| Ok(out.write_all(&contents)?))?;
     saved.notes.iter().for_each(|note| report("note", note));
@@ -130,6 +127,16 @@ pub fn run(args: &Args) -> Result<()> {
     }
     report("wrote", format!("{} ({})", args.output.display(), saved.description));
     Ok(())
+}
+
+fn resource(args: &Args, file: CaptureFile, what: &str) -> Result<(Saved, Vec<u8>)> {
+    let (subject, at) = locate(&file.capture, what, args.at, &args.parts)?;
+    file.check_command(at)?;
+    if let Subject::Source(id) = subject {
+        return source(file.capture.into(), at, id, &args.parts).map(|(saved, text)| (saved, text.into()));
+    }
+    let ending = args.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    replayed(args, file, Inspection::Save { at, file: wanted(&ending, &args.parts, subject)? })
 }
 
 /// What to export, and after which command.

@@ -35,6 +35,12 @@ impl CaptureFile {
         Ok(Self { capture: file::read(bytes.clone())?, bytes })
     }
 
+    pub fn of(capture: Capture) -> Result<Self> {
+        let mut bytes = Vec::new();
+        file::write(&capture, &mut bytes)?;
+        Ok(Self { bytes: bytes.into(), capture })
+    }
+
     pub fn check_command(&self, command: usize) -> Result<()> {
         let commands = self.capture.command_count();
         ensure!(
@@ -56,12 +62,18 @@ impl Output {
         // Writing through a link keeps the link.
         let output = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()) };
         let input = input.and_then(|input| fs::canonicalize(input).ok());
-        ensure!(input.as_ref() != Some(&output.path), "{} is the input: give -o another name", path.display());
-        ensure!(!path.is_dir(), "{} is a folder: give -o a file's name", path.display());
+        ensure!(input.as_ref() != Some(&output.path), "{} is the input: give the output another name", path.display());
+        ensure!(!path.is_dir(), "{} is a folder: give the output a file's name", path.display());
         if !output.is_device() {
             output.draft().with_context(|| output.failure())?;
         }
         Ok(output)
+    }
+
+    /// Makes the folders on the way to it, if need be.
+    pub fn in_new_folder(path: &Path) -> Result<Self> {
+        path.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| format!("cannot write {}", path.display()))?;
+        Self::new(path, None)
     }
 
     pub fn write(&self, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {

@@ -3,6 +3,7 @@
 mod capture;
 mod check;
 mod commands;
+mod diff;
 mod embedded;
 mod export;
 mod files;
@@ -10,10 +11,12 @@ mod info;
 mod mcp;
 mod open;
 mod options;
+mod pictures;
 mod pixel;
 mod replay;
 mod replayer;
 mod shaders;
+mod share;
 mod state;
 mod terminal;
 mod test;
@@ -40,10 +43,12 @@ enum Command {
     Capture(capture::Args),
     /// Replays a capture and saves its picture
     Replay(replay::Args),
-    /// Replays captures and compares with the pictures and readbacks that they hold
+    /// Runs regression suites, or replays captures and compares with the pictures and readbacks that they hold
     Test(test::Args),
     /// Names the causes of black, missing or wrong objects in a capture or a page
     Check(check::Args),
+    /// Finds the first draw whose result differs between two captures, and why
+    Diff(diff::Args),
     /// Summarises a capture
     Info(info::Args),
     /// Lists a capture's commands
@@ -56,7 +61,7 @@ enum Command {
     Watch(watch::Args),
     /// Prints every statement that a shader runs for a pixel or a vertex, with its values
     Trace(trace::Args),
-    /// Saves a texture, a buffer, a mesh or a shader from a capture
+    /// Saves a texture, a buffer, a mesh or a shader from a capture, or the frame as a page or a smaller capture
     Export(export::Args),
     /// Serves the inspector with captures open, or shows a page in a browser that can capture it
     Open(open::Args),
@@ -100,6 +105,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Replay(args) => return replay::run(&args),
         Command::Test(args) => return test::run(&args),
         Command::Check(args) => return check::run(&args),
+        Command::Diff(args) => return diff::run(&args),
         Command::Info(args) => info::run(&args)?,
         Command::Commands(args) => commands::run(&args)?,
         Command::Export(args) => export::run(&args)?,

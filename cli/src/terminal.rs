@@ -54,8 +54,10 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
 }
 
 /// Writes control and text-direction characters as `\u001b`, which means the same inside JSON.
-fn escape(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+pub fn escape(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
     if !text.contains(is_unsafe) {
         return text.into();
     }

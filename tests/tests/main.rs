@@ -8,5 +8,6 @@ mod findings;
 mod inspector;
 mod packages;
 mod recorder;
+mod regress;
 mod resources;
 mod shaders;

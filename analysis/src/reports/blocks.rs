@@ -87,7 +87,7 @@ fn member(variable: &Variable, layout: BlockLayout, element: u32, contents: &Con
     Some(Entry { extra: element >= SHOWN_ELEMENTS, ..entry })
 }
 
-fn scalar(scalar: Scalar, bytes: &[u8]) -> Option<Arg<'static>> {
+pub fn scalar(scalar: Scalar, bytes: &[u8]) -> Option<Arg<'static>> {
     let bits = u32::from_le_bytes(*bytes.first_chunk()?);
     let word = match scalar {
         Scalar::Float => f32::from_bits(bits).into(),

@@ -14,7 +14,7 @@ use std::{collections::HashMap, fmt};
 use afterimage_format::{Arg, api::glsl::GlslType};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use blocks::{component_offsets, members as block_members};
+pub(crate) use blocks::{component_offsets, members as block_members, scalar as member_scalar};
 pub use command::{CommandReport, command, stack_entry};
 pub use full_state::full_state;
 pub use pipeline::pipeline;

@@ -128,7 +128,7 @@ pub fn accesses(capture: &Capture, step: &Step) -> Vec<Access> {
 }
 
 /// The bits of a clear's or a blit's mask that reach a target.
-fn bits(target: &Target) -> u32 {
+pub fn bits(target: &Target) -> u32 {
     match target.point {
         DEPTH_STENCIL_ATTACHMENT => DEPTH_BUFFER_BIT | STENCIL_BUFFER_BIT,
         DEPTH_ATTACHMENT => DEPTH_BUFFER_BIT,

@@ -1,6 +1,7 @@
 //! Every read and write of every object, and what follows from them.
 
 mod access;
+mod flows;
 mod graph;
 mod inventory;
 
@@ -9,7 +10,9 @@ use std::collections::BTreeMap;
 use afterimage_format::ObjectId;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use access::bits;
 pub use access::{Role, accesses};
+pub use flows::{Flows, Resource, Touch};
 pub use graph::{Flow, PassNode, lanes};
 pub use inventory::{Inventory, Item, Memory, ObjectReport, Order};
 

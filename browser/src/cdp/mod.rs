@@ -1,6 +1,7 @@
 //! Chromium over the DevTools protocol.
 
 mod policy;
+mod relay;
 mod targets;
 
 use std::{
@@ -18,6 +19,7 @@ use crate::{
     driver::{Browser, Tab},
     input::{Input, SHIFT},
     lock,
+    server::Relay,
 };
 use targets::{Targets, describe_exception};
 
@@ -30,19 +32,33 @@ const REALM_GONE: [&str; 5] = [
     "Session with given id not found",
 ];
 
+const PARTING_LIMIT: Duration = Duration::from_secs(2);
+
 #[derive(Clone)]
 pub struct Chromium {
     connection: Arc<Connection>,
     targets: Arc<Mutex<Targets>>,
+    _line: Arc<Line>,
+}
+
+/// Hangs up when the browser and its last tab have gone, since a browser that we attached to never does.
+struct Line(Arc<Connection>);
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        self.0.close();
+    }
 }
 
 impl Chromium {
-    pub fn connect(address: &str, downloads: &Path, has_user: bool) -> Result<Self> {
+    pub fn connect(address: &str, downloads: Option<&Path>, has_user: bool) -> Result<Self> {
         let targets = Arc::new(Mutex::new(Targets::new(has_user)));
         let shared = Arc::clone(&targets);
         let connection = Connection::open(address, move |connection, event| lock(&shared).handle(connection, event))?;
-        let browser = Self { connection, targets };
-        browser.call("Browser.setDownloadBehavior", json!({ "behavior": "allow", "downloadPath": downloads }))?;
+        let browser = Self { _line: Arc::new(Line(connection.clone())), connection, targets };
+        if let Some(downloads) = downloads {
+            browser.call("Browser.setDownloadBehavior", json!({ "behavior": "allow", "downloadPath": downloads }))?;
+        }
         Ok(browser)
     }
 
@@ -53,7 +69,10 @@ impl Chromium {
 
 impl Browser for Chromium {
     fn new_tab(&self) -> Result<Box<dyn Tab>> {
-        let created = self.call("Target.createTarget", json!({ "url": "about:blank", "newWindow": true }))?;
+        let create =
+            |in_window| self.call("Target.createTarget", json!({ "url": "about:blank", "newWindow": in_window }));
+        // A phone has no windows.
+        let created = create(true).or_else(|_| create(false))?;
         self.adopt_tab(text(&created["targetId"]).into())
     }
 
@@ -61,6 +80,10 @@ impl Browser for Chromium {
         let found = self.call("Target.getTargets", json!({ "filter": [{ "type": "page" }] }))?;
         let targets = found["targetInfos"].as_array().into_iter().flatten();
         Ok(targets.map(|target| (text(&target["targetId"]).into(), text(&target["url"]).into())).collect())
+    }
+
+    fn quit(&self) {
+        self.connection.send(None, "Browser.close", json!({}));
     }
 
     fn adopt_tab(&self, target: String) -> Result<Box<dyn Tab>> {
@@ -181,6 +204,16 @@ impl Tab for ChromiumTab {
         self.state(|page| page.requests.as_ref().is_some_and(|requests| !requests.is_empty()))
     }
 
+    fn relay(&self, relay: Relay) -> Result<()> {
+        let params = relay::enabling(&relay);
+        self.state(|page| page.relay = Some(relay));
+        self.call("Fetch.enable", params).map(drop)
+    }
+
+    fn leave_open(&self) {
+        self.state(|page| page.stays_open = true);
+    }
+
     fn devtools(&self, method: &str, params: Value) -> Result<Value> {
         self.call(method, params)
     }
@@ -188,8 +221,13 @@ impl Tab for ChromiumTab {
 
 impl Drop for ChromiumTab {
     fn drop(&mut self) {
+        let (method, params) = match self.state(|page| page.stays_open) {
+            true => ("Target.detachFromTarget", json!({ "sessionId": self.session })),
+            false => ("Target.closeTarget", json!({ "targetId": self.target })),
+        };
         lock(&self.browser.targets).remove_page(&self.session);
-        self.browser.connection.send(None, "Target.closeTarget", json!({ "targetId": self.target }));
+        // We may hang up next, and a browser drops what it has not read by then.
+        let _ = self.browser.connection.call(None, method, params, PARTING_LIMIT);
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::policy;
+use super::{policy, relay};
 use crate::{
     Error, Realm, RealmKind,
     connection::{Connection, text},
     driver::keep_error,
+    server::Relay,
 };
 
 pub struct Targets {
@@ -21,6 +22,8 @@ pub struct Targets {
 pub struct PageState {
     pub preloads: Vec<String>,
     pub bypass_policy: bool,
+    pub relay: Option<Relay>,
+    pub stays_open: bool,
     pub errors: Vec<String>,
     pub webgl_warnings: Vec<String>,
     pub crashed: bool,
@@ -87,7 +90,8 @@ impl PageState {
             }
             "Runtime.executionContextsCleared" => self.realms.retain(|(_, owner)| owner != session),
             "Fetch.requestPaused" => {
-                let (method, params) = policy::release(params);
+                let (method, params) =
+                    self.relay.as_ref().map_or_else(|| policy::release(params), |it| relay::answer(it, params));
                 connection.send(Some(session), method, params);
             }
             "Page.javascriptDialogOpening" if !self.has_user => {

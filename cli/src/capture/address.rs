@@ -38,6 +38,15 @@ impl Address {
         }
     }
 
+    /// Part of the address of a tab that is open already.
+    pub fn of_tab(part: &str) -> Self {
+        Self { url: part.into(), served: None }
+    }
+
+    pub fn server(&self) -> Option<&Server> {
+        self.served.as_ref().map(|(_, server)| server)
+    }
+
     fn serve(file: &Path, query: &str, root: Option<&Path>) -> Result<Self> {
         let file = if file.is_dir() { file.join("index.html") } else { file.to_owned() };
         if !file.is_file() {

@@ -6,7 +6,7 @@
  * @typedef {object} Recorder
  * @property {(target: unknown, options: object) => Promise<Capture>} capture
  * @property {() => Canvas[]} canvases
- * @property {() => object} status
+ * @property {() => {recording: boolean}} status
  */
 
 (() => {
@@ -20,17 +20,48 @@
   let armed;
   /** @type {Capture | undefined} */
   let latest;
+  /** @type {Capture | undefined} */
+  let held;
   let captures = 0;
+  let counted = 0;
   /** @type {string | undefined} */
   let failure;
 
-  /** @param {{target?: string | number, frames: number, allStacks: boolean, keepLast: boolean}} order */
-  async function record({ target, frames, allStacks, keepLast }) {
+  /**
+   * A first capture shows when the page starts to draw. Another begins with the frame that is wanted.
+   * @param {number} wanted
+   * @param {(signal: AbortSignal) => Promise<Capture>} capture
+   * @param {AbortSignal} signal
+   * @returns {Promise<Capture>}
+   */
+  function captureFrame(wanted, capture, signal) {
+    return new Promise((resolve, reject) => {
+      const scouting = new AbortController();
+      let isFinished = false;
+      capture(AbortSignal.any([signal, scouting.signal])).then(
+        (first) => (wanted === 1 ? resolve(first) : (isFinished = true)),
+        (error) => scouting.signal.aborted || reject(error),
+      );
+      const hasDrawn = () => {
+        counted = Number(isFinished || afterimage.status().recording);
+        if (counted && wanted > 1) scouting.abort();
+        return counted > 0;
+      };
+      /** @type {any} */ (globalThis)[Symbol.for("afterimage.repeatable")].countFrames(hasDrawn, (/** @type {number} */ frame) => {
+        counted = Math.min(frame, wanted);
+        if (frame === wanted) resolve(capture(signal));
+      });
+    });
+  }
+
+  /** @param {{target?: string | number, frames: number, allStacks: boolean, keepLast: boolean, frame?: number}} order */
+  async function record({ target, frames, allStacks, keepLast, frame }) {
+    const capture = (/** @type {AbortSignal} */ signal) => afterimage.capture(target ?? undefined, { frames, allStacks, signal });
     if (armed) return;
     const { signal } = (armed = new AbortController());
     try {
       do {
-        latest = await afterimage.capture(target ?? undefined, { frames, allStacks, signal });
+        latest = await (frame ? captureFrame(frame, capture, signal) : capture(signal));
         captures++;
       } while (keepLast && !signal.aborted);
     } catch (error) {
@@ -47,6 +78,7 @@
       canvases: canvases.map(({ number, api, width, height, description }) => ({ number, api, width, height, description })),
       armed: !!armed,
       captures,
+      counted,
       draws: latest?.draws,
       failure,
       watched: Reflect.get(globalThis, Symbol.for("afterimage.watched")),
@@ -55,12 +87,14 @@
 
   function file() {
     armed?.abort();
-    return latest?.blob();
+    return (held ?? latest)?.blob();
   }
+
+  const hold = () => (held = latest)?.blob();
 
   function disarm() {
     armed?.abort();
-    armed = latest = failure = undefined;
+    armed = latest = held = failure = undefined;
   }
 
   /** @param {string | URL} url */
@@ -91,5 +125,5 @@
   }
 
   const arm = (/** @type {Parameters<typeof record>[0]} */ order) => void record(order);
-  Object.defineProperty(globalThis, key, { value: { arm, disarm, report, file, sourceMap } });
+  Object.defineProperty(globalThis, key, { value: { arm, disarm, report, file, hold, sourceMap } });
 })();

@@ -1,10 +1,13 @@
 //! Talks to agent.js in one realm of the page.
 
+use std::num::NonZeroU32;
+
 use afterimage_browser::{Error, Page, Realm, RealmKind, Result};
 use afterimage_format::stack::clean_url;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::PageOptions;
 use super::loading::Watched;
 use crate::embedded::PAGE_SCRIPT;
 
@@ -20,6 +23,8 @@ pub struct Order {
     pub all_stacks: bool,
     /// Capture again and again, keeping the latest.
     pub keep_last: bool,
+    /// The animation frame to capture, where 1 is the next that draws.
+    pub frame: Option<NonZeroU32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -31,6 +36,8 @@ pub struct Report {
     pub armed: bool,
     /// How many captures have finished.
     pub captures: usize,
+    /// How many animation frames have passed on the way to a numbered one.
+    pub counted: usize,
     /// The draws of the latest capture.
     pub draws: Option<u64>,
     pub failure: Option<String>,
@@ -71,7 +78,21 @@ pub struct Agent {
 /// The script for every realm. With an order, it captures from the realm's start. `extras` run before that.
 pub fn preload_script(order: Option<&Order>, extras: &[&str]) -> String {
     let arm = order.map(|order| format!("{AGENT}.arm({});", json!(order))).unwrap_or_default();
-    [PAGE_SCRIPT, include_str!("agent.js"), &extras.join("\n"), &arm].join("\n")
+    [PAGE_SCRIPT, include_str!("repeatable.js"), include_str!("agent.js"), &extras.join("\n"), &arm].join("\n")
+}
+
+/// What follows [`preload_script`] to make a page's frames repeatable.
+pub fn repeatable_script(options: &PageOptions) -> String {
+    let calls = [
+        options.frame.map(|_| "wrapAnimationFrames()".into()),
+        options.fixed_clock.then(|| "fixClock()".into()),
+        options.seed.map(|seed| format!("seed({seed})")),
+    ];
+    calls
+        .into_iter()
+        .flatten()
+        .map(|call| format!("\nglobalThis[Symbol.for('afterimage.repeatable')].{call};"))
+        .collect()
 }
 
 impl Agent {
@@ -119,6 +140,17 @@ impl Agent {
 
     pub fn warnings(&self) -> Vec<String> {
         self.page.webgl_warnings()
+    }
+
+    pub fn refresh(&mut self) -> Result<()> {
+        self.report = self.page.eval(&format!("{AGENT}.report()"))?;
+        Ok(())
+    }
+
+    /// The latest capture's file, which [`file`](Self::file) then gives too, while capturing goes on.
+    pub fn hold(&mut self) -> Result<Vec<u8>> {
+        let file = self.page.blob_bytes(&format!("{AGENT}.hold()"))?;
+        self.refresh().map(|()| file)
     }
 
     /// The latest capture's file.

@@ -114,7 +114,7 @@ impl Sitting {
 
     /// The next frame that draws, from the busiest realm. `None` if the user cancels.
     fn capture(&self, by_button: bool) -> Result<Option<PathBuf>> {
-        let order = Order { target: Value::Null, frames: 1, all_stacks: false, keep_last: false };
+        let order = Order { target: Value::Null, frames: 1, all_stacks: false, keep_last: false, frame: None };
         let mut first_finished = None;
         while !by_button || self.is_pressed() {
             let agents = Agent::survey(&self.page)?;

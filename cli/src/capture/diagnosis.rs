@@ -16,12 +16,16 @@ pub fn no_capture(agents: &[Agent], args: &PageOptions) -> String {
         "the page uses WebGPU, and Afterimage records only WebGL. Switch the page to its WebGL renderer".into()
     } else if canvases.is_empty() {
         format!("the page made no WebGL context. {LATER}")
+    } else if let Some(counted) = reports().map(|report| report.counted).max().filter(|&counted| counted > 0) {
+        format!("the page drew nothing in or after animation frame {counted}. Ask for an earlier frame")
     } else if reports().any(|report| report.status.recording) && args.frames.get() > 1 {
         format!("the page stopped drawing before {} frames. Ask for fewer with --frames", args.frames)
     } else if reports().any(|report| report.status.recording) {
         "the page started a frame and never finished it. --timeout allows longer".into()
     } else if let Some(canvas) = &args.canvas {
         format!("no canvas that matches --canvas {canvas} drew anything. {LATER}\n{listing}")
+    } else if args.fixed_clock {
+        format!("the page never drew. It may be waiting for time to pass, which a fixed clock prevents\n{listing}")
     } else {
         format!("the page made a WebGL context but never drew. {LATER}\n{listing}")
     }

@@ -5,14 +5,21 @@ mod agent;
 pub mod attended;
 mod canvases;
 mod diagnosis;
+mod inputs;
 mod loading;
 mod patience;
 mod source_maps;
+mod steady;
 mod visit;
 
-use std::{io::Write, num::NonZeroU32, path::PathBuf, time::Duration};
+use std::{
+    io::Write,
+    num::NonZeroU32,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
-use afterimage_analysis::{findings::Loading, protocol::Question};
+use afterimage_analysis::{findings::Loading, picture::Leeway, protocol::Question};
 use afterimage_browser::{Browser, Viewport};
 use afterimage_format::{Capture, file, stack::Site};
 use anyhow::{Context, Result};
@@ -26,6 +33,7 @@ use crate::{
 };
 use address::Address;
 pub use address::is_page;
+pub use inputs::Input;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,28 +63,46 @@ pub struct Args {
 pub struct PageOptions {
     /// How many frames to capture, in a row
     #[arg(long, value_name = "N", default_value = "1")]
-    frames: NonZeroU32,
+    pub frames: NonZeroU32,
     /// Capture once this JavaScript expression is truthy, in place of once the page has loaded
     #[arg(long, value_name = "JS")]
-    wait: Option<String>,
+    pub wait: Option<String>,
     /// Capture the first frame that the page draws
     #[arg(long)]
-    first_frame: bool,
+    pub first_frame: bool,
+    /// Capture this animation frame, where 1 is the first that draws
+    #[arg(long, value_name = "N", conflicts_with = "first_frame")]
+    pub frame: Option<NonZeroU32>,
+    /// Capture once this many frames in a row look the same, or the page has stopped drawing
+    #[arg(long, value_name = "N", conflicts_with_all = ["first_frame", "frame"])]
+    pub stable: Option<NonZeroU32>,
+    /// What counts as looking the same, and how many pixels may differ beyond that.
+    #[arg(skip)]
+    pub steadiness: (Leeway, u64),
+    /// Stop the page's clock. Up to --frame it runs 1/60 s a frame
+    #[arg(long)]
+    pub fixed_clock: bool,
+    /// Make Math.random give the same numbers on every run
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
+    /// With --connect: reload the open tab whose address contains the page argument, in place of opening one
+    #[arg(long, requires = "connect", conflicts_with_all = ["root", "viewport"])]
+    pub open_tab: bool,
     /// A CSS selector, or a number from --list-canvases [default: the canvas that draws most]
     #[arg(long, value_name = "SELECTOR")]
-    canvas: Option<String>,
+    pub canvas: Option<String>,
     /// Store a call stack for every draw, upload and uniform write, not just the first 2,000
     #[arg(long)]
-    all_stacks: bool,
+    pub all_stacks: bool,
     /// Define the `spector` global, and record its markers as groups
     #[arg(long)]
-    spector_markers: bool,
+    pub spector_markers: bool,
     /// The page's size in CSS pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_viewport)]
-    viewport: Viewport,
+    pub viewport: Viewport,
     /// The folder to serve a file from [default: the file's own]
     #[arg(long, value_name = "FOLDER")]
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
 }
 
 /// All that a visit to a page needs to know.
@@ -85,16 +111,37 @@ struct Errand<'a> {
     page: &'a PageOptions,
     timeout: Option<Duration>,
     watches_errors: bool,
+    inputs: &'a [Input],
+    /// For the whole visit.
+    deadline: Option<Instant>,
+}
+
+impl<'a> Errand<'a> {
+    fn new(page: &'a PageOptions, timeout: Option<Duration>) -> Self {
+        Self { page, timeout, watches_errors: false, inputs: &[], deadline: None }
+    }
+
+    /// How long one step may take.
+    fn limit(&self, usual: Duration) -> Duration {
+        let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs() + 1);
+        left.map(Duration::from_secs).or(self.timeout).unwrap_or(usual)
+    }
+}
+
+impl PageOptions {
+    fn address(&self, page: &str) -> Result<Address> {
+        if self.open_tab { Ok(Address::of_tab(page)) } else { Address::resolve(page, self.root.as_deref()) }
+    }
 }
 
 impl Args {
     fn errand(&self) -> Errand<'_> {
-        Errand { page: &self.options, timeout: self.browser.timeout, watches_errors: false }
+        Errand::new(&self.options, self.browser.timeout)
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let address = Address::resolve(&args.page, args.options.root.as_deref())?;
+    let address = args.options.address(&args.page)?;
     let launch = || args.browser.launch(args.browser.renderer().unwrap_or_default());
     let Some(path) = &args.output else {
         let canvases = visit::list_canvases(&launch()?, &address, args.errand())?;
@@ -121,7 +168,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Captures in a browser that is already running, and writes nothing.
 pub fn take(browser: &Browser, args: &Args) -> Result<Capture> {
-    record(browser, &Address::resolve(&args.page, args.options.root.as_deref())?, args.errand())
+    record(browser, &args.options.address(&args.page)?, args.errand())
 }
 
 /// [`take`], with each call checked for errors from the page's start.
@@ -131,16 +178,26 @@ pub fn take_watching(
     options: &PageOptions,
     launch: &BrowserOptions,
 ) -> Result<(Capture, Loading)> {
-    let address = Address::resolve(page, options.root.as_deref())?;
+    let address = options.address(page)?;
     let agent =
-        visit::capture(browser, &address, Errand { page: options, timeout: launch.timeout, watches_errors: true })?;
-    agent.freeze()?;
+        visit::capture(browser, &address, Errand { watches_errors: true, ..Errand::new(options, launch.timeout) })?;
     Ok((collect(&agent, &address)?, loading::seen_by(&agent, &address)))
+}
+
+/// [`take`], after some inputs and within a time limit.
+pub fn take_after(
+    browser: &Browser,
+    page: &str,
+    options: &PageOptions,
+    inputs: &[Input],
+    limit: Duration,
+) -> Result<Capture> {
+    let errand = Errand { inputs, deadline: Some(Instant::now() + limit), ..Errand::new(options, None) };
+    record(browser, &options.address(page)?, errand)
 }
 
 fn record(browser: &Browser, address: &Address, errand: Errand) -> Result<Capture> {
     let agent = visit::capture(browser, address, errand)?;
-    agent.freeze()?;
     collect(&agent, address)
 }
 
@@ -169,7 +226,7 @@ fn add_states(browser: &Browser, capture: &Capture, args: &Args) -> Result<Vec<u
     Ok(with_states)
 }
 
-fn parse_viewport(text: &str) -> Result<Viewport, &'static str> {
+pub fn parse_viewport(text: &str) -> Result<Viewport, &'static str> {
     let extent = |text: &str| text.parse().ok().filter(|extent| (1..=16_384).contains(extent));
     let size = text.split_once(['x', '×']).and_then(|(width, height)| Some((extent(width)?, extent(height)?)));
     size.map(|(width, height)| Viewport::new(width, height)).ok_or("expected a size such as 1280x720, up to 16384")

@@ -1,6 +1,9 @@
 //! Loads the page, again if need be, and watches its realms until one has the capture.
 
-use std::{thread, time::Duration};
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 
 use afterimage_browser::{Browser, Error, Page};
 use anyhow::{Context, Result, anyhow};
@@ -9,10 +12,11 @@ use serde_json::json;
 use super::{
     Errand,
     address::Address,
-    agent::{Agent, Order, preload_script},
+    agent::{Agent, Order, preload_script, repeatable_script},
     canvases::{self, Listed},
     diagnosis,
     patience::Patience,
+    steady,
 };
 use crate::terminal::{progress, report};
 
@@ -66,37 +70,56 @@ struct Visit<'a> {
 
 /// Returns the agent of the realm that holds the capture.
 pub fn capture(browser: &Browser, address: &Address, errand: Errand) -> Result<Agent> {
-    let (realm, mut agents) = watch(browser, address, errand, Visit::capture_step)?;
-    Ok(agents.swap_remove(realm))
+    let (realm, mut agents, visit) = watch(browser, address, errand, Visit::capture_step)?;
+    let mut agent = agents.swap_remove(realm);
+    if errand.page.stable.is_some() {
+        let steadied = steady::wait(&visit.page, &mut agent, errand.page, errand.deadline);
+        steadied.map_err(|error| visit.failure(format!("{error:#}")))?;
+    }
+    if !errand.page.open_tab {
+        agent.freeze()?;
+    }
+    Ok(agent)
 }
 
 pub fn list_canvases(browser: &Browser, address: &Address, errand: Errand) -> Result<Vec<Listed>> {
     Ok(watch(browser, address, errand, |visit, agents| Ok(visit.listing_step(agents)))?.0)
 }
 
-/// Surveys the page's realms until `step` is done. Returns its result and the last survey.
+/// Surveys the page's realms until `step` is done. Returns its result, the last survey and the visit.
 fn watch<'a, T>(
     browser: &Browser,
     address: &'a Address,
     errand: Errand<'a>,
     step: impl Fn(&mut Visit<'a>, &[Agent]) -> Result<Step<T>>,
-) -> Result<(T, Vec<Agent>)> {
-    let frame = if errand.page.first_frame { Frame::First } else { Frame::Next };
+) -> Result<(T, Vec<Agent>, Visit<'a>)> {
+    let frame = if errand.page.first_frame || errand.page.frame.is_some() && errand.inputs.is_empty() {
+        Frame::First
+    } else {
+        Frame::Next
+    };
     let mut visit = Visit::start(browser, address, errand, Plan { frame, bypass_policy: false, numbered: None })?;
     let _progress = progress("Watching the page");
     loop {
-        let agents = Agent::survey(&visit.page)?;
-        let next = match visit.plan_to_unblock(&agents) {
-            Some(plan) => Step::Reload(plan),
-            None => step(&mut visit, &agents)?,
+        let agents = Agent::survey(&visit.page).map_err(|error| visit.failure(error.to_string()))?;
+        let next = match browser.has_throwaway_profile() && visit.is_blocked(&agents) {
+            true => Step::Reload(visit.plan_to_unblock()),
+            false => step(&mut visit, &agents)?,
         };
         match next {
-            Step::Done(result) => return Ok((result, agents)),
+            Step::Done(result) => return Ok((result, agents, visit)),
             Step::Reload(plan) => {
                 drop((agents, visit));
                 visit = Visit::start(browser, address, errand, plan)?;
             }
+            Step::Wait if errand.deadline.is_some_and(|deadline| Instant::now() >= deadline) => {
+                return Err(visit.failure("the time ran out before it gave a frame".into()));
+            }
             Step::Wait => thread::sleep(POLL_INTERVAL),
+            Step::GiveUp if !browser.has_throwaway_profile() && visit.is_blocked(&agents) => {
+                let remedy = "It is bypassed only in our throwaway profile: leave out --connect and --profile, or allow 'wasm-unsafe-eval'";
+                return Err(visit.failure(format!("{BLOCKED}. {remedy}")));
+            }
             Step::GiveUp => return Err(visit.failure(diagnosis::no_capture(&agents, errand.page))),
         }
     }
@@ -105,7 +128,15 @@ fn watch<'a, T>(
 impl<'a> Visit<'a> {
     fn start(browser: &Browser, address: &'a Address, errand: Errand<'a>, plan: Plan) -> Result<Self> {
         let _progress = progress(format_args!("Loading {}", address.name()));
-        let page = browser.new_page()?.with_timeout(errand.timeout.unwrap_or(BUSY_TIMEOUT));
+        let page = if errand.page.open_tab {
+            browser
+                .borrow_page(&address.url)?
+                .with_context(|| format!("no open tab has {} in its address", address.name()))?
+        } else {
+            browser.new_page().context("cannot open a tab. In Electron, name an open one with --open-tab")?
+        };
+        address.server().map_or(Ok(()), |server| browser.connect_page(&page, server))?;
+        let page = page.with_timeout(errand.limit(BUSY_TIMEOUT));
         let visit = Self { errand, address, plan, page, patience: Patience::new() };
         visit.prepare()?;
         visit.load().map_err(|error| match error {
@@ -113,11 +144,27 @@ impl<'a> Visit<'a> {
             Error::Timeout { .. } => visit.failure(format!("{error}. --timeout allows longer")),
             other => other.into(),
         })?;
+        visit.give_inputs()?;
         Ok(Self { patience: Patience::new(), ..visit })
     }
 
+    fn give_inputs(&self) -> Result<()> {
+        // A page that draws on demand does so during the inputs. A numbered frame counts from their end.
+        let is_early = !self.errand.inputs.is_empty() && self.errand.page.frame.is_none();
+        if let Some(order) = self.order().filter(|_| is_early) {
+            Agent::survey(&self.page)?.iter().try_for_each(|agent| agent.arm(&order))?;
+        }
+        for (number, input) in (1..).zip(self.errand.inputs) {
+            let page = self.page.with_timeout(self.errand.limit(LOAD_TIMEOUT));
+            input.perform(&page).map_err(|error| self.failure(format!("in step {number}: {error}")))?;
+        }
+        Ok(())
+    }
+
     fn prepare(&self) -> Result<()> {
-        self.page.set_viewport(self.errand.page.viewport)?;
+        if !self.errand.page.open_tab {
+            self.page.set_viewport(self.errand.page.viewport)?;
+        }
         self.page.watch_requests()?;
         if self.plan.bypass_policy {
             self.page.bypass_content_security_policy().context(BLOCKED)?;
@@ -128,16 +175,19 @@ impl<'a> Visit<'a> {
             (include_str!("loading.js"), self.errand.watches_errors),
         ];
         let extras: Vec<_> = extras.into_iter().filter_map(|(script, is_on)| is_on.then_some(script)).collect();
-        Ok(self.page.preload(&preload_script(from_start.as_ref(), &extras))?)
+        let script = preload_script(from_start.as_ref(), &extras) + &repeatable_script(self.errand.page);
+        Ok(self.page.preload(&script)?)
     }
 
     fn load(&self) -> afterimage_browser::Result<()> {
-        let timeout = self.errand.timeout.unwrap_or(LOAD_TIMEOUT);
+        let timeout = self.errand.limit(LOAD_TIMEOUT);
         let page = self.page.with_timeout(timeout);
-        page.navigate(&self.address.url)?;
+        if self.errand.page.open_tab { page.reload() } else { page.navigate(&self.address.url) }?;
         let Some(condition) = &self.errand.page.wait else {
             let patience = LOAD_EVENT_PATIENCE.min(timeout / 2).as_millis();
-            return page.wait_for(&format!("document.readyState === 'complete' || performance.now() > {patience}"));
+            // An event has the real time, even where the clock is fixed.
+            return page
+                .wait_for(&format!("document.readyState === 'complete' || new Event('').timeStamp > {patience}"));
         };
         page.wait_for(condition)
     }
@@ -152,21 +202,24 @@ impl<'a> Visit<'a> {
             Some(_) => json!(self.plan.numbered.as_ref()?.number_in_realm),
             None => json!(self.errand.page.canvas),
         };
-        let keep_last = self.plan.frame == Frame::Last;
+        let keep_last = self.plan.frame == Frame::Last || self.errand.page.stable.is_some();
+        let frame = self.errand.page.frame;
         Some(Order {
             target,
             frames: self.errand.page.frames.get(),
             all_stacks: self.errand.page.all_stacks,
             keep_last,
+            frame,
         })
     }
 
-    fn plan_to_unblock(&self, agents: &[Agent]) -> Option<Plan> {
-        let is_blocked = !self.plan.bypass_policy && agents.iter().any(|agent| agent.report.status.blocked);
-        is_blocked.then(|| {
-            report("note", format!("{BLOCKED}, so it is bypassed in our throwaway profile"));
-            Plan { bypass_policy: true, ..self.plan.clone() }
-        })
+    fn is_blocked(&self, agents: &[Agent]) -> bool {
+        !self.plan.bypass_policy && agents.iter().any(|agent| agent.report.status.blocked)
+    }
+
+    fn plan_to_unblock(&self) -> Plan {
+        report("note", format!("{BLOCKED}, so it is bypassed in our throwaway profile"));
+        Plan { bypass_policy: true, ..self.plan.clone() }
     }
 
     fn listing_step(&mut self, agents: &[Agent]) -> Step<Vec<Listed>> {
@@ -221,7 +274,11 @@ impl<'a> Visit<'a> {
             Some((realm, _)) if settled => Step::Done(realm),
             Some(_) => Step::Wait,
             None if settled && reports().any(|report| report.failure.is_some()) => Step::GiveUp,
-            None if self.plan.frame == Frame::Next && has_webgl && idle >= reload_after => {
+            None if self.plan.frame == Frame::Next
+                && self.errand.page.frame.is_none()
+                && has_webgl
+                && idle >= reload_after =>
+            {
                 Step::Reload(Plan { frame: Frame::Last, ..self.plan.clone() })
             }
             None if idle >= self.give_up_after() => Step::GiveUp,
@@ -237,7 +294,7 @@ impl<'a> Visit<'a> {
         let canvases = reports().map(|report| report.canvases.len()).sum::<usize>().min(MOST_CANVASES);
         let captures = reports().map(|report| report.captures).sum::<usize>().min(MOST_CAPTURES);
         let is_loading = self.page.has_open_requests() || reports().any(|report| report.loading);
-        self.patience.poll(canvases + captures, is_loading)
+        self.patience.poll(canvases + captures + reports().map(|report| report.counted).sum::<usize>(), is_loading)
     }
 
     fn give_up_after(&self) -> Duration {

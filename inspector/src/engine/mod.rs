@@ -55,6 +55,10 @@ impl Engine {
         })
     }
 
+    pub fn file(&self) -> Option<Blob> {
+        self.file.clone()
+    }
+
     pub fn revise(&self, revision: Question) {
         self.revision.replace(Rc::new(revision));
     }

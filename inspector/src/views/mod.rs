@@ -4,6 +4,7 @@ mod buffer;
 mod capture;
 mod command;
 mod debug;
+mod diff;
 mod mesh;
 mod pipeline;
 pub mod pixel;
@@ -45,6 +46,7 @@ pub static VIEWS: &[View] = &[
     View { id: "debug", title: "Debug", kinds: &[], render: debug::view },
     View { id: "resources", title: "Resources", kinds: &ObjectKind::ALL, render: resources::view },
     View { id: "statistics", title: "Statistics", kinds: &[], render: statistics::view },
+    View { id: "diff", title: "Diff", kinds: &[], render: diff::view },
     View { id: "state", title: "State", kinds: &[], render: state::view },
     View { id: "capture", title: "File", kinds: &[], render: capture::view },
 ];

@@ -1,7 +1,9 @@
 //! Answers the questions of `afterimage_analysis::protocol`.
 
 mod browser;
+mod cut;
 mod debug;
+mod diff;
 mod inspect;
 mod picture;
 mod probe;
@@ -140,6 +142,13 @@ fn answer(session: &mut Session, question: &Question, file: Option<&Blob>) -> Re
         Question::Overlay { overlay, at, is_pass, skip, encoding } => {
             let (overlaid, pixels) = probe::overlay(session.skipping(skip)?, *overlay, *at, *is_pass)?;
             Ok(Answer { json: Answer::new(overlaid)?.json, ..picture::encode(&pixels, false, *encoding)? })
+        }
+        Question::Diff { leeway } => {
+            Answer::new(diff::compare(file::read(read_file(file)?).map_err(fault)?, session.recorded_source(), leeway)?)
+        }
+        &Question::Cut { draw, alone } => {
+            let (cut, note) = session.unedited(|session| cut::cut(session, draw, alone))?;
+            Ok(Answer { bytes: export(&cut)?.bytes, ..Answer::new(note)? })
         }
         Question::Inspect(inspection) => inspect::answer(session, inspection),
         Question::Debug(debugging) => debug::answer(session, debugging),

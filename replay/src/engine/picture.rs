@@ -34,9 +34,7 @@ pub(super) fn target(session: &mut Session, at: Option<usize>) -> Result<(Pixels
 
 pub(super) fn recorded(capture: &Capture, at: usize) -> Result<Answer> {
     let frame = capture.frames.iter().find(|frame| capture.commands_of(frame).contains(&at)).or(capture.frames.last());
-    let picture = frame.and_then(|frame| frame.picture).ok_or("the file holds no picture of this frame")?;
-    let pixels =
-        Pixels { width: picture.width, height: picture.height, rgba: capture.unpack(picture.blob).map_err(fault)? };
+    let pixels = Pixels::recorded(capture, frame).map_err(fault)?;
     encode(&pixels, capture.context.attributes.premultiplied_alpha, Encoding::Rgba)
 }
 

@@ -69,6 +69,10 @@ impl Session {
         &self.recorded.capture
     }
 
+    pub fn recorded_source(&self) -> &Rc<Source> {
+        &self.recorded
+    }
+
     pub fn shaders(&self) -> &Revision {
         &self.shaders
     }

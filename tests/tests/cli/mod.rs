@@ -71,7 +71,7 @@ impl Desk {
 }
 
 #[track_caller]
-fn assert_says(output: &str, phrases: &[&str]) {
+pub fn assert_says(output: &str, phrases: &[&str]) {
     for phrase in phrases {
         assert!(output.contains(phrase), "expected {phrase:?} in:\n{output}");
     }

@@ -23,7 +23,10 @@ use afterimage_gl::{Fault, Result};
 use self::stopwatch::Stopwatch;
 use super::{Answer, Session, fault};
 
-pub(super) use self::{buffers::mesh, texels::compressed_thumbnail};
+pub(super) use self::{
+    buffers::mesh,
+    texels::{compressed_thumbnail, read_replayed},
+};
 
 /// What takes a walk through the whole capture to find out.
 struct Overview {

@@ -47,15 +47,26 @@ pub(super) fn read_surface(
     aspect: u32,
 ) -> Result<(Format, Vec<u8>)> {
     let (player, state) = session.replay(at)?;
-    if let Some(stored) = state.image(surface).filter(|image| image.format().is_none()) {
-        if let Some(image) = sampled_as(player, surface, stored) {
-            return Ok((image.format, player.gl().read(&image, COLOR)?.to_vec()));
-        }
+    if let Some(stored) =
+        state.image(surface).filter(|it| it.format().is_none() && sampled_as(player, surface, *it).is_none())
+    {
         let blocks = compressed::uploaded_blocks(&session.tracker, at, surface, stored).map_err(Fault)?;
         let rgba = compressed::decode(stored.internal, [stored.size[0], stored.size[1]], &blocks).map_err(Fault)?;
         return Ok((sized(if compressed::is_srgb(stored.internal) { SRGB8_ALPHA8 } else { RGBA8 })?, rgba));
     }
-    let image = player.image(state, surface, aspect)?;
+    read_replayed(player, state, surface, aspect)
+}
+
+/// [`read_surface`] where the player is, and of compressed images only those that this browser can sample.
+pub(in crate::engine) fn read_replayed(
+    player: &Player,
+    state: &State,
+    surface: Surface,
+    aspect: u32,
+) -> Result<(Format, Vec<u8>)> {
+    let compressed = state.image(surface).filter(|image| image.format().is_none());
+    let sampled = compressed.and_then(|stored| sampled_as(player, surface, stored));
+    let image = sampled.map_or_else(|| player.image(state, surface, aspect), Ok)?;
     let format = match aspect {
         DEPTH => sized(R32F)?,
         STENCIL => sized(R8UI)?,
