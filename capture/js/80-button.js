@@ -40,7 +40,7 @@ function showButton({ target, inspector, onPress } = {}) {
   const explain = (/** @type {any} */ error) => String(error?.message ?? error).replace("Afterimage: ", "");
   const press = async () => {
     const waiting = new AbortController();
-    show("Waiting for a frame…", { Cancel: () => waiting.abort("") });
+    show("Waiting for a frame\u2026", { Cancel: () => waiting.abort("") });
     try {
       if (onPress) return show(await onPress(waiting.signal), { Capture: press });
       const capture = await api.capture(target, { signal: waiting.signal });

@@ -70,6 +70,8 @@ export function randomCalls(seed) {
 
   function texels(type) {
     if (type === "FLOAT") return new Float32Array(numbers(4096, -0.5, 1.5));
+    // Chromium crashes if it is asked to premultiply signed bytes.
+    if (type === "BYTE") gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, 0);
     const View = type === "BYTE" ? Int8Array : /SHORT/.test(type) ? Uint16Array : /INT/.test(type) ? Uint32Array : Uint8Array;
     return View.from({ length: 4096 }, () => below(2 ** 32));
   }
