@@ -80,7 +80,8 @@ fn each_way_to_capture_keeps_its_frames() -> Result<()> {
     drop(inspector);
 
     rig.reload_by("#first:enabled")?;
-    Ok(rig.inspector()?.wait_for("document.querySelector('[role=tree]').textContent.includes('createProgram')")?)
+    assert_eq!(draws(&rig.inspector()?)?, 3);
+    Ok(())
 }
 
 #[test]
