@@ -23,8 +23,8 @@ impl CaptureFile {
     pub fn read(path: &Path) -> Result<Self> {
         let _progress = progress(format_args!("Reading {}", path.display()));
         let read = || {
-            let mut bytes = Vec::new();
-            // One byte past the limit is enough for the reader to refuse it.
+            let mut bytes = file::room_for(path.metadata()?.len())?;
+            // A pipe has no size, and one byte past the limit is enough for the reader to refuse it.
             File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
             Self::parse(bytes.into())
         };

@@ -129,6 +129,15 @@ impl Session {
         Ok(page)
     }
 
+    /// The file of a scene's first frame.
+    pub fn record_frame(&self, scene: &str) -> Result<Vec<u8>> {
+        let page =
+            self.open_recorded(&format!("{scene}{}manual&still", if scene.contains('?') { '&' } else { '?' }))?;
+        page.wait_for("window.scene")?;
+        let frame = "(async () => { afterimage.start(scene.source); scene.frame(); return (await afterimage.stop()).blob(); })()";
+        Ok(page.blob_bytes(frame)?)
+    }
+
     /// The replay engine, in this session's browser.
     pub fn engine(&self) -> Result<Engine> {
         static FILES: OnceLock<Result<Files>> = OnceLock::new();

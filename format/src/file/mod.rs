@@ -6,7 +6,7 @@ mod read_calls;
 mod schema;
 mod write;
 
-pub use read::{ReadError, read};
+pub use read::{ReadError, read, room_for};
 pub use read_calls::encode_call;
 #[cfg(feature = "schema")]
 pub use schema::schema;

@@ -1,6 +1,9 @@
 //! Reads an untrusted file. Blobs stay packed, as ranges of the file's own bytes.
 
-use std::{collections::BTreeMap, io::Read};
+use std::{
+    collections::BTreeMap,
+    io::{self, Read},
+};
 
 use bytes::Bytes;
 use serde::{Deserialize, de::IgnoredAny};
@@ -38,6 +41,8 @@ pub enum ReadError {
     Invalid(String),
     #[error("the capture is past a limit: {what} may be at most {most}. Capture fewer frames or a smaller scene")]
     Limit { what: &'static str, most: u64 },
+    #[error("there is not enough memory for this file. Close other programs, or capture a smaller scene")]
+    Memory,
     #[error(transparent)]
     Blob(#[from] BlobError),
 }
@@ -91,7 +96,7 @@ struct FileBlob<'a> {
 /// Reads a capture from the bytes of its file, which may be gzipped.
 pub fn read(file: impl Into<Bytes>) -> Result<Capture, ReadError> {
     let bytes = unzip(file.into())?;
-    within("the file's size in bytes", bytes.len() as u64, limits::FILE_BYTES as u64)?;
+    check_size(bytes.len() as u64)?;
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let file: File = serde_json::from_slice(json).map_err(|error| diagnose(json, error))?;
     check_identity(&file.format, file.version)?;
@@ -123,10 +128,23 @@ fn unzip(bytes: Bytes) -> Result<Bytes, ReadError> {
     if !bytes.starts_with(&[0x1f, 0x8b]) {
         return Ok(bytes);
     }
-    let mut unzipped = Vec::new();
-    let mut decoder = flate2::bufread::MultiGzDecoder::new(&bytes[..]).take(limits::FILE_BYTES as u64 + 1);
-    decoder.read_to_end(&mut unzipped).map_err(ReadError::Gzip)?;
+    let decoder = || flate2::bufread::MultiGzDecoder::new(&bytes[..]).take(limits::FILE_BYTES as u64 + 1);
+    // Measuring first refuses a bomb without holding it.
+    let mut unzipped = room_for(io::copy(&mut decoder(), &mut io::sink()).map_err(ReadError::Gzip)?)?;
+    decoder().read_to_end(&mut unzipped).map_err(ReadError::Gzip)?;
     Ok(unzipped.into())
+}
+
+/// An empty buffer that can take a file of this size, if such a file is allowed.
+pub fn room_for(file_bytes: u64) -> Result<Vec<u8>, ReadError> {
+    check_size(file_bytes)?;
+    let mut room = Vec::new();
+    room.try_reserve_exact(file_bytes as usize).map_err(|_| ReadError::Memory)?;
+    Ok(room)
+}
+
+fn check_size(file_bytes: u64) -> Result<(), ReadError> {
+    within("the file's size in bytes", file_bytes, limits::FILE_BYTES as u64)
 }
 
 /// Finds out whether a file that failed to parse is a capture of this version at all.

@@ -18,7 +18,7 @@ use afterimage_analysis::{
     protocol::Question,
     reports,
 };
-use afterimage_format::{Capture, file, limits};
+use afterimage_format::{Capture, file};
 use afterimage_gl::{Fault, Result};
 use js_sys::{Array, Uint8Array};
 use serde::Serialize;
@@ -164,14 +164,7 @@ fn export(capture: &Capture) -> Result<Answer> {
 
 fn read_file(file: Option<&Blob>) -> Result<Vec<u8>> {
     let file = file.ok_or("no file came with the question")?;
-    if file.size() > limits::FILE_BYTES as f64 {
-        return Err(fault(file::ReadError::Limit {
-            what: "the file's size in bytes",
-            most: limits::FILE_BYTES as u64,
-        }));
-    }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(file.size() as usize).map_err(|_| "there is not enough memory for this file")?;
+    let mut bytes = file::room_for(file.size() as u64).map_err(fault)?;
     bytes.resize(file.size() as usize, 0);
     let reader = FileReaderSync::new()?;
     for (start, piece) in (0..).step_by(PIECE_BYTES).zip(bytes.chunks_mut(PIECE_BYTES)) {

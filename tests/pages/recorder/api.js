@@ -1,7 +1,7 @@
 // The page API. Each case throws unless it behaves as docs/page-script.md says.
 
 import { createPainter, createPass, createTarget, createTexture, attachRenderbuffer, createFramebuffer, healthyShapes } from "/gl.js";
-import { assert, context, fill, messageOf, namesIn, nextFrame, nextTask, parsed, record, useUpStacks } from "./kit.js";
+import { assert, context, fill, messageOf, namesIn, nextFrame, nextTask, parsed, readPixels, record, useUpStacks } from "./kit.js";
 
 const draws = (frame) => namesIn(frame).filter((name) => name.startsWith("draw")).length;
 
@@ -246,4 +246,17 @@ export async function routineCallsGiveTheSameFileByTheQuickWay() {
     return JSON.parse(text, (key, value) => (["stack", "stacks", "sites"].includes(key) ? undefined : value));
   };
   assert(await file(false), await file(true));
+}
+
+export async function runningOutOfMemoryEndsOnlyTheCapture() {
+  const gl = context("webgl2", {}, 1024);
+  const Native = Uint8Array;
+  const scarce = (_, args) => (args[0] > 1e6 ? new Native(2 ** 52) : new Native(...args));
+  globalThis.Uint8Array = new Proxy(Native, { construct: scarce });
+  const draw = () => fill(gl, [0, 0, 8, 8], [0, 1, 0, 1]);
+  const message = await messageOf(record(gl, draw));
+  globalThis.Uint8Array = Native;
+  assert(/alloc|memory/.test(message), true, message);
+  assert([[...readPixels(gl, 1)], gl.getError()], [[0, 255, 0, 255], 0]);
+  assert((await record(gl, draw)).commands, 5, "the next capture");
 }

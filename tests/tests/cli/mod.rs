@@ -6,6 +6,8 @@ mod failures;
 mod files;
 #[cfg(target_os = "linux")]
 mod interrupts;
+#[cfg(target_os = "linux")]
+mod limits;
 mod mcp;
 mod open;
 mod renderers;

@@ -66,12 +66,7 @@ impl Ui {
 
     /// Records one frame of a test page as `files/NAME`.
     pub fn record(&self, scene: &str, name: &str) -> Result<()> {
-        let page = self
-            .session
-            .open_recorded(&format!("{scene}{}manual&still", if scene.contains('?') { '&' } else { '?' }))?;
-        page.wait_for("window.scene")?;
-        let frame = "(async () => { afterimage.start(scene.source); scene.frame(); return (await afterimage.stop()).blob(); })()";
-        Ok(fs::write(self.folder.path().join(name), page.blob_bytes(frame)?)?)
+        Ok(fs::write(self.folder.path().join(name), self.session.record_frame(scene)?)?)
     }
 
     /// Writes a changed copy of `files/frame.json`.

@@ -1,7 +1,9 @@
 //! The benchmark. Each table compares figures from one run on one machine, on SwiftShader.
 
 mod in_page;
+mod inspector;
 mod program;
+mod scale;
 
 use std::io::Write;
 
@@ -27,12 +29,14 @@ struct Args {
 
 type Part = fn(&Args) -> Result<()>;
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 7] = [
     ("size", script_size),
     ("calls", in_page::call_costs),
     ("memory", in_page::idle_memory),
     ("capture", in_page::captures),
     ("cli", program::commands),
+    ("inspector", inspector::responses),
+    ("scale", scale::large_captures),
 ];
 
 fn main() -> Result<()> {
