@@ -256,7 +256,7 @@ export async function runningOutOfMemoryEndsOnlyTheCapture() {
   const draw = () => fill(gl, [0, 0, 8, 8], [0, 1, 0, 1]);
   const message = await messageOf(record(gl, draw));
   globalThis.Uint8Array = Native;
-  assert(/alloc|memory/.test(message), true, message);
+  assert(message.includes("out of memory"), true, message);
   assert([[...readPixels(gl, 1)], gl.getError()], [[0, 255, 0, 255], 0]);
   assert((await record(gl, draw)).commands, 5, "the next capture");
 }

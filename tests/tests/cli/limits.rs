@@ -21,7 +21,7 @@ fn oversized_files_are_refused_with_the_cause() -> Result<()> {
     let cases = [
         (spaces.finish()?.repeat(200), "past a limit"),
         (original.replacen("\"args\":[", &format!("\"result\":{nested},\"args\":["), 1).into(), "corrupt"),
-        (original.replacen("\"args\":[", &format!("\"args\":[{nested},"), 1).into(), "corrupt"),
+        (original.replacen("\"args\":[\"", &format!("\"args\":[{nested},\""), 1).into(), "corrupt"),
         (original.replacen("\"size\": ", "\"size\": 99999999", 1).into(), "past a limit"),
         (original.replacen("\"width\":", "\"width\":9999", 1).into(), "past a limit"),
     ];
