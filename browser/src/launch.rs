@@ -59,7 +59,9 @@ const CHROMIUM_FLAGS: &[&str] = &[
     "--disable-sync",
     "--disable-breakpad",
     "--disable-field-trial-config",
-    "--disable-features=Translate,OptimizationHints,MediaRouter,BackForwardCache",
+    // The WebUI ones load parts of the address bar in advance, which costs as much as the rest of the start.
+    "--disable-features=Translate,OptimizationHints,MediaRouter,BackForwardCache,\
+     WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
     // Pages run at full speed, and a slow frame is not a hang.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
