@@ -7,6 +7,7 @@ use afterimage_analysis::{
     protocol::{Encoding, PictureInfo, Question},
     text::counted,
 };
+use afterimage_browser::Engine;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
@@ -80,18 +81,7 @@ pub fn run(args: &Args) -> Result<Status> {
         shaders::replace(engine, edits)?.iter().for_each(|note| report("warning", note));
     }
 
-    let mut png = Vec::new();
-    let (at, skip, encoding) = (args.at, args.skip.clone(), Encoding::Png);
-    let drawing = progress("Drawing the picture");
-    let (picture, overlay) = match args.overlay {
-        None => (engine.ask_for_bytes(&Question::Picture { at, skip, encoding }, &mut png)?, None),
-        Some(overlay) => {
-            let question = Question::Overlay { overlay, at, is_pass: args.pass, skip, encoding };
-            let overlaid: Overlaid = engine.ask_for_bytes(&question, &mut png)?;
-            (PictureInfo { width: overlaid.width, height: overlaid.height }, Some(overlaid))
-        }
-    };
-    drop(drawing);
+    let Drawn { png, picture, overlay } = draw(engine, args.at, args.skip.clone(), args.overlay, args.pass)?;
     output.write(|out| Ok(out.write_all(&png)?))?;
 
     comparison.warn();
@@ -102,16 +92,39 @@ pub fn run(args: &Args) -> Result<Status> {
     } else {
         let matches = if is_whole && comparison.exact { ", the same as the page's picture" } else { "" };
         report("wrote", format!("{} ({}×{}){matches}", args.output.display(), picture.width, picture.height));
-        for Overlaid { legend, notes, .. } in overlay.iter() {
-            for key in legend {
-                let [red, green, blue] = key.color;
-                report(
-                    &format!("#{red:02x}{green:02x}{blue:02x}"),
-                    format!("{} ({})", key.meaning, counted(key.pixels, "pixel")),
-                );
-            }
-            notes.iter().for_each(|note| report("note", note));
-        }
+        overlay.iter().flat_map(legend).for_each(|line| report("note", line));
     }
     Ok(status)
+}
+
+pub struct Drawn {
+    pub png: Vec<u8>,
+    pub picture: PictureInfo,
+    pub overlay: Option<Overlaid>,
+}
+
+pub fn draw(
+    engine: &Engine,
+    at: Option<usize>,
+    skip: Vec<usize>,
+    overlay: Option<Overlay>,
+    is_pass: bool,
+) -> Result<Drawn> {
+    let (_progress, mut png, encoding) = (progress("Drawing the picture"), Vec::new(), Encoding::Png);
+    let Some(overlay) = overlay else {
+        let picture = engine.ask_for_bytes(&Question::Picture { at, skip, encoding }, &mut png)?;
+        return Ok(Drawn { png, picture, overlay: None });
+    };
+    let overlaid: Overlaid =
+        engine.ask_for_bytes(&Question::Overlay { overlay, at, is_pass, skip, encoding }, &mut png)?;
+    Ok(Drawn { png, picture: PictureInfo { width: overlaid.width, height: overlaid.height }, overlay: Some(overlaid) })
+}
+
+/// What each colour means, then any notes.
+pub fn legend(overlaid: &Overlaid) -> Vec<String> {
+    let keys = overlaid.legend.iter().map(|key| {
+        let [red, green, blue] = key.color;
+        format!("#{red:02x}{green:02x}{blue:02x}: {} ({})", key.meaning, counted(key.pixels, "pixel"))
+    });
+    keys.chain(overlaid.notes.iter().cloned()).collect()
 }

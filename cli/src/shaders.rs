@@ -38,18 +38,24 @@ impl FromStr for Replacement {
 impl Replacement {
     pub fn read(&self, capture: &Capture) -> Result<ShaderEdit> {
         let Self { shader, file } = self;
-        if !capture.links.iter().flat_map(|link| &link.shaders).any(|it| it.shader == *shader) {
-            let named: Vec<_> = capture.links.iter().filter(|link| link.program == *shader).collect();
-            let links = if named.is_empty() { capture.links.iter().collect() } else { named };
-            let lines = links.iter().map(|link| {
-                let shaders = link.shaders.iter().map(|it| format!("{} ({})", it.shader, Stage::of(it.stage.0).name()));
-                format!("\n{}: {}", link.program, shaders.collect::<Vec<_>>().join(", "))
-            });
-            bail!("{shader} is not among the shaders of the capture's programs{}", lines.collect::<String>());
-        }
+        require_linked(capture, *shader)?;
         let source = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
         Ok(ShaderEdit { shader: *shader, original: None, source: source.trim_start_matches('\u{feff}').into() })
     }
+}
+
+/// The error lists the shaders that can be edited.
+pub fn require_linked(capture: &Capture, shader: ObjectId) -> Result<()> {
+    if !capture.links.iter().flat_map(|link| &link.shaders).any(|it| it.shader == shader) {
+        let named: Vec<_> = capture.links.iter().filter(|link| link.program == shader).collect();
+        let links = if named.is_empty() { capture.links.iter().collect() } else { named };
+        let lines = links.iter().map(|link| {
+            let shaders = link.shaders.iter().map(|it| format!("{} ({})", it.shader, Stage::of(it.stage.0).name()));
+            format!("\n{}: {}", link.program, shaders.collect::<Vec<_>>().join(", "))
+        });
+        bail!("{shader} is not among the shaders of the capture's programs{}", lines.collect::<String>());
+    }
+    Ok(())
 }
 
 /// Later pictures are drawn with these edits. Gives a sentence for each uniform that they add.

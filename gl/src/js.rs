@@ -33,7 +33,9 @@ pub fn object<T: JsCast>(value: JsValue) -> Option<T> {
 /// Bulk data lives outside wasm memory, which is small and never shrinks. Running out is an error, not an exception.
 pub fn allocate(bytes: u64) -> Result<Uint8Array> {
     let array = construct("Uint8Array", &Array::of1(&(bytes as f64).into()));
-    Ok(array.map_err(|_| "the browser has run out of memory. Close other tabs, or try a smaller scene")?.unchecked_into())
+    Ok(array
+        .map_err(|_| "the browser has run out of memory. Close other tabs, or try a smaller scene")?
+        .unchecked_into())
 }
 
 /// The same memory as another class of view. A trailing part of an element is left out.

@@ -25,15 +25,27 @@ async function refusal(name, args) {
 const { tools } = await client.listTools();
 assert(tools.every((tool) => tool.description && tool.inputSchema.required.includes("file")));
 
-await ask("capture", { url: `${pages}bugs/missing-mipmaps.html`, wait: "window.scene" });
+await ask("capture", { url: `${pages}bugs/missing-mipmaps.html?still`, wait: "window.scene" });
 assert.match((await ask("check")).text, /^error: incomplete-texture at #/);
 assert.match((await ask("check", { rules: ["all=off"] })).text, /1 silenced$/);
 assert.match((await ask("info")).text, /Pass 1 → canvas/);
 const at = Number((await ask("commands", { draws: true })).text.match(/#(\d+).*$/)[1]);
+assert.match((await ask("pixel", { x: 190, y: 170 })).text, new RegExp(`#${at} `));
+await ask("capture", { url: `${pages}bugs/missing-mipmaps.html?fixed&still`, wait: "window.scene", file: "fixed.json" });
+assert.match((await ask("diff", { other: "fixed.json" })).text, /texture2/);
 assert.match((await ask("state", { at })).text, /NEAREST_MIPMAP_LINEAR/);
 const whole = (await ask("replay")).picture;
 assert.equal(whole.readUInt32BE(16), 256);
 assert.notDeepEqual((await ask("replay", { skip: [at] })).picture, whole);
+assert.match((await ask("replay", { at, overlay: "highlight" })).text, /10,816 pixels/);
+const shader = (await ask("state", { at })).text.match(/fragment.*?(shader\d+)/i)[1];
+const source = (await ask("export", { what: shader })).text.split("\n");
+const line = source.findIndex((text) => text.includes("color ="));
+assert.match((await ask("watch", { at, pixel: [190, 170], line: line + 1, expression: "color" })).text, /0, 0, 0, 1/);
+const edit = (replace) => ({ shaders: [{ shader, find: "color =", replace }] });
+assert.notDeepEqual((await ask("replay", edit("color = 0.5 +"))).picture, whole);
+assert.match(await refusal("replay", edit("colour =")), /colour/);
+assert.deepEqual((await ask("replay")).picture, whole);
 assert.equal((await ask("export", { what: "texture1" })).picture.readUInt32BE(16), 8);
 assert.match((await ask("export")).text, /texture2 /);
 assert.match((await ask("export", { what: "program1", part: { stage: "vertex" } })).text, /^1\t#version 300 es/);

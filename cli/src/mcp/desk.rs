@@ -40,29 +40,33 @@ impl<'a> Desk<'a> {
 
     /// The engine with this capture open, and each way in which its replay is not exact.
     pub fn engine(&mut self, file: &Path) -> Result<(&Engine, Vec<String>)> {
+        self.load(file, true)
+    }
+
+    /// [`engine`](Self::engine) for a call that leaves edits in it, so that the next call opens the capture afresh.
+    pub fn engine_to_change(&mut self, file: &Path) -> Result<(&Engine, Vec<String>)> {
+        self.load(file, false)
+    }
+
+    fn load(&mut self, file: &Path, stays_true: bool) -> Result<(&Engine, Vec<String>)> {
         let open = Open::refresh(&mut self.open, file)?;
-        let caveats = match &open.caveats {
-            Some(caveats) => caveats.clone(),
+        let caveats = match open.caveats.take() {
+            Some(caveats) => caveats,
             None => {
                 let file = CaptureFile { bytes: open.bytes.clone(), capture: Capture::clone(&open.capture) };
                 let (engine, opened) = self.replayer.open(file)?;
                 Comparison::make(engine, opened, open.capture.context.renderer.clone())?.details()
             }
         };
-        open.caveats = Some(caveats.clone());
+        open.caveats = stays_true.then(|| caveats.clone());
         Ok((self.replayer.engine_for(&open.capture)?, caveats))
-    }
-
-    /// The engine is about to hold something else.
-    pub fn clear(&mut self) {
-        self.open = None;
     }
 
     /// After a crash or a hang, the next call starts a new browser.
     pub fn recover_from(&mut self, error: &anyhow::Error) {
         if matches!(error.downcast_ref(), Some(Error::Closed | Error::Crashed | Error::Timeout { .. })) {
             self.replayer.restart();
-            self.clear();
+            self.open = None;
         }
     }
 }

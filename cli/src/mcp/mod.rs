@@ -3,6 +3,7 @@
 mod desk;
 mod findings;
 mod overview;
+mod pictures;
 mod reply;
 mod resources;
 mod tool;
@@ -33,7 +34,9 @@ const TOOLS: &[Entry] = &[
     Entry::of::<overview::Info>("info"),
     Entry::of::<overview::Commands>("commands"),
     Entry::of::<overview::State>("state"),
-    Entry::of::<resources::Replay>("replay"),
+    Entry::of::<pictures::Replay>("replay"),
+    Entry::of::<pictures::Pixel>("pixel"),
+    Entry::of::<pictures::Diff>("diff"),
     Entry::of::<resources::Export>("export"),
 ];
 

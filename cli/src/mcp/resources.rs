@@ -1,10 +1,10 @@
-//! The tools that show pictures, textures, buffers, meshes and shaders.
+//! The tool that shows textures, buffers, meshes and shaders.
 
 use std::path::PathBuf;
 
 use afterimage_analysis::{
     inspection::{Inspection, Saved},
-    protocol::{Encoding, PictureInfo, Question},
+    protocol::Question,
     usage::{Inventory, Order},
 };
 use anyhow::Result;
@@ -13,28 +13,6 @@ use serde::Deserialize;
 
 use super::{desk::Desk, reply::Reply, tool::Tool};
 use crate::export::{self, Parts, Subject};
-
-/// Replays a capture and shows its picture.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Replay {
-    /// The capture
-    file: PathBuf,
-    /// Show the draw target after this command, in place of the final picture
-    at: Option<usize>,
-    /// Commands to leave out
-    #[serde(default)]
-    skip: Vec<usize>,
-}
-
-impl Tool for Replay {
-    fn answer(self, desk: &mut Desk) -> Result<Reply> {
-        let ((engine, caveats), mut png) = (desk.engine(&self.file)?, Vec::new());
-        let question = Question::Picture { at: self.at, skip: self.skip, encoding: Encoding::Png };
-        let PictureInfo { width, height } = engine.ask_for_bytes(&question, &mut png)?;
-        Reply::text(format!("{width}×{height} pixels")).with_notes(caveats).with_picture(png)
-    }
-}
 
 /// Shows a texture or target as an image, a buffer or mesh as CSV, or a shader's source with line numbers. Without `what`,
 /// lists the objects. It writes no file.
