@@ -7,6 +7,7 @@ mod extension;
 mod findings;
 mod inspector;
 mod packages;
+mod probes;
 mod recorder;
 mod regress;
 mod resources;

@@ -4,6 +4,7 @@
 mod fate;
 pub mod geometry;
 pub mod history;
+mod needs;
 pub mod overlay;
 mod raster;
 mod screening;
@@ -16,6 +17,7 @@ use afterimage_format::Arg;
 use serde::{Deserialize, Serialize};
 
 pub use fate::{DepthExample, Fate, Fates, Loss, NanOutput, NanVertex, Side, StencilExample, Unprobed};
+pub use needs::{Need, needless};
 pub use raster::{DRAW_BUFFERS, Output, Raster, Stencil};
 pub use screening::{Screened, most_telling};
 pub use targets::{Area, Targets};

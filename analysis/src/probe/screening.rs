@@ -1,6 +1,6 @@
 //! Picks the draws that deserve a closer look.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use afterimage_format::ObjectId;
 
@@ -30,10 +30,10 @@ impl Screened {
     }
 }
 
-/// At most `most` lost draws and as many with a NaN, by command, each with whether it is the first among its kin.
+/// The commands of at most `most` lost draws, and of as many with a NaN.
 ///
 /// Groups of kin take turns. Those in which no draw shows go first: among draws that show, a lost one is mostly just hidden.
-pub fn most_telling(draws: &[Screened], most: usize) -> BTreeMap<usize, bool> {
+pub fn most_telling(draws: &[Screened], most: usize) -> BTreeSet<usize> {
     let mut some_show = BTreeMap::<_, bool>::new();
     draws.iter().for_each(|draw| *some_show.entry(draw.kin).or_default() |= !draw.is_lost);
     let pick = |stands_out: fn(&&Screened) -> bool| {
@@ -44,7 +44,7 @@ pub fn most_telling(draws: &[Screened], most: usize) -> BTreeMap<usize, bool> {
         };
         let mut ranked: Vec<_> = draws.iter().filter(stands_out).map(rank).collect();
         ranked.sort_unstable();
-        ranked.into_iter().take(most).map(|(turn, _, command)| (command, turn == 0))
+        ranked.into_iter().take(most).map(|(.., command)| command)
     };
     pick(|draw| draw.has_nan_vertex || draw.has_nan_output).chain(pick(|draw| draw.is_lost)).collect()
 }

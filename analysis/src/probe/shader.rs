@@ -19,7 +19,7 @@ const LOOKUPS: [&str; 11] = [
     "texelFetchOffset", "texture2D", "texture2DLodEXT", "texture2DGradEXT",
 ];
 
-/// A shader with its macros expanded. The colours of a fragment shader go to global variables.
+/// A shader with its macros expanded.
 #[derive(Debug)]
 pub struct Embedded {
     pub is_version_3: bool,
@@ -39,25 +39,38 @@ pub struct ColorOutput {
     pub glsl: &'static GlslType,
 }
 
-/// Lookups in the `n`th of the `followed` samplers go through [`NOTE`]`n`. Those in a sampler that is a function's
-/// parameter go through the next.
-pub fn embed(source: &str, extensions: &[String], stage: u32, followed: &[String]) -> Result<Embedded, String> {
+/// What becomes of a fragment shader's colours.
+#[derive(Clone, Copy)]
+pub enum Colors<'a> {
+    /// They go to the target, as they did.
+    Kept,
+    /// They go to global variables. Lookups in the `n`th of these samplers go through [`NOTE`]`n`, and those in a sampler
+    /// that is a function's parameter through the next.
+    Diverted(&'a [String]),
+}
+
+pub fn embed(source: &str, extensions: &[String], stage: u32, colors: Colors) -> Result<Embedded, String> {
+    let (followed, [color, data]) = match colors {
+        Colors::Kept => (None, ["gl_FragColor", "gl_FragData"]),
+        Colors::Diverted(followed) => (Some(followed), [COLOR, DATA]),
+    };
     let read = preprocess(source, extensions).map_err(|fault| fault.to_string())?;
     let mut words: Vec<_> = read.words.iter().map(|word| word.text.clone()).collect();
     let find = |names: &[&str]| words.iter().find(|word| names.contains(&word.as_str())).cloned();
     let (depth, discards) = (find(&["gl_FragDepth", "gl_FragDepthEXT"]), find(&["discard"]).is_some());
     let (mut body, mut outputs) = (String::new(), Vec::new());
     if stage == FRAGMENT_SHADER && read.is_version_3 {
-        outputs = take_outputs(&mut words);
+        outputs = if followed.is_some() { take_outputs(&mut words) } else { take_outputs(&mut words.clone()) };
     } else if let Some(name) = find(&["gl_FragColor", "gl_FragData"]) {
         body = format!("mediump vec4 {COLOR} = vec4(0); mediump vec4 {DATA}[{DRAW_BUFFERS}]; ");
-        let has_many = read.directives.iter().any(|directive| directive.contains("GL_EXT_draw_buffers"));
+        let has_many = extensions.iter().any(|name| name.eq_ignore_ascii_case("WEBGL_draw_buffers"))
+            && read.directives.iter().any(|directive| directive.contains("GL_EXT_draw_buffers"));
         outputs.extend((0..if has_many { DRAW_BUFFERS } else { 1 }).filter_map(|location| {
-            let expression = if name == "gl_FragData" { format!("{DATA}[{location}]") } else { COLOR.into() };
+            let expression = if name == "gl_FragData" { format!("{data}[{location}]") } else { color.into() };
             Some(ColorOutput { location, expression, glsl: GlslType::of(FLOAT_VEC4)? })
         }));
     }
-    if !followed.is_empty() {
+    if let Some(followed @ [_, ..]) = followed {
         note_lookups(&mut words, followed);
     }
     // The compiler's log then counts lines as the source does.
@@ -67,8 +80,8 @@ pub fn embed(source: &str, extensions: &[String], stage: u32, followed: &[String
         line = line.max(original.span.line);
         body += match word.as_str() {
             "main" => MAIN,
-            "gl_FragColor" => COLOR,
-            "gl_FragData" => DATA,
+            "gl_FragColor" => color,
+            "gl_FragData" => data,
             other => other,
         };
         body.push(' ');

@@ -6,7 +6,7 @@ use afterimage_format::{
     constants::*,
 };
 
-use super::{DRAW_BUFFERS, Raster};
+use super::{DRAW_BUFFERS, Loss, Raster};
 use crate::state::{State, Surface, Target};
 
 /// x, y, width and height, from the bottom left.
@@ -145,8 +145,13 @@ impl Targets {
         }
     }
 
-    pub fn has_integers(&self, state: &State) -> bool {
-        self.colors.iter().any(|&(_, surface)| is_integer(state, surface))
+    /// What becomes of a draw whose fragments pass, if it may write none of the colours.
+    pub fn masked(&self, raster: &Raster) -> Option<Loss> {
+        let writes_color = self.colors.iter().any(|&(location, _)| raster.outputs[location].mask.contains(&true));
+        (self.has_color && !writes_color).then(|| Loss::ColorMasked {
+            writes_depth: self.depth.is_some() && raster.tests_depth && raster.writes_depth,
+            writes_stencil: self.stencil.is_some() && (0..3).any(|operation| raster.changes_stencil(operation)),
+        })
     }
 
     /// By location, the channels of the shader's output that become stored colours. Integers are left out.

@@ -27,7 +27,7 @@ pub use buffer::{Buffer, BufferRange, Contents, Feedback};
 pub use draw::{BoundBlock, Sampled, Target, VertexInput};
 pub use flat::{Fact, Facts};
 pub use framebuffer::{Framebuffer, Surface};
-pub use program::{Executable, Program, Shader, Stage, UniformSlot, typed};
+pub use program::{Executable, MOST_ELEMENTS, Program, Shader, Stage, UniformSlot, typed};
 pub use settings::{Numbers, Settings};
 pub use texture::{Image, Parameters, Texture};
 pub use tracker::{Rejections, Step, Tracker};

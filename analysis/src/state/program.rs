@@ -13,7 +13,7 @@ use afterimage_format::{
 use super::{Origin, Set, State, settings::single};
 
 /// No GPU has room for a longer uniform array, so a file that claims one cannot make us allocate it.
-const MOST_ELEMENTS: u32 = 1 << 14;
+pub const MOST_ELEMENTS: u32 = 1 << 14;
 
 #[derive(Clone, Debug, Default)]
 pub struct Shader {

@@ -9,6 +9,7 @@ mod glsl_fuzz;
 mod nonsense;
 mod outline;
 mod picture;
+mod probe;
 mod reports;
 mod revision;
 mod state;

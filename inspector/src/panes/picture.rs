@@ -21,16 +21,17 @@ const MAGNIFIED_PIXELS: u32 = 256;
 
 pub fn pane(bench: Bench) -> AnyView {
     let (is_recorded, overlays) = (RwSignal::new(false), Overlays::new(bench));
-    Effect::watch(
-        move || is_recorded.get(),
-        move |&on, _, _| overlays.chosen.update(|it| *it = it.filter(|_| !on)),
-        false,
-    );
-    Effect::watch(
-        move || overlays.chosen.get(),
-        move |chosen, _, _| is_recorded.update(|it| *it &= chosen.is_none()),
-        false,
-    );
+    // The page's own picture takes no overlay, so choosing one ends the other.
+    Effect::new(move || {
+        if is_recorded.get() {
+            overlays.chosen.set(None);
+        }
+    });
+    Effect::new(move || {
+        if overlays.chosen.get().is_some() {
+            is_recorded.set(false);
+        }
+    });
     let overlaid = overlays.answer();
     let picture = use_answer::<PictureInfo>(bench.document, move || {
         Some(match is_recorded.get() {

@@ -145,6 +145,19 @@ impl Session {
         Ok(verdict)
     }
 
+    /// Has the tracker know which calls were rejected, by the quickest way.
+    fn rehearse(&mut self) -> Result<()> {
+        if self.surveyed.is_some() {
+            return self.survey().map(drop);
+        }
+        if !self.probes.has_rehearsed(&self.tracker) {
+            let (rejections, player) = player::rehearse(&self.source, self.tracker.patches())?;
+            self.assume(Rc::new(rejections));
+            self.probes = Probes::after_rehearsal(&self.tracker, player);
+        }
+        Ok(())
+    }
+
     pub fn rejections(&mut self) -> Result<Vec<(usize, u32)>> {
         self.survey()?;
         Ok(self.tracker.rejections().iter().map(|(&position, &error)| (position, error)).collect())
@@ -155,7 +168,7 @@ impl Session {
         if !(self.is_revised && commands.is_empty()) {
             let edits: Vec<_> = commands.iter().map(|&command| Edit { command, change: Change::Skip }).collect();
             self.edit(&edits, &self.shaders.clone())?;
-            self.survey()?;
+            self.rehearse()?;
         }
         Ok(self)
     }

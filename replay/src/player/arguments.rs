@@ -3,9 +3,14 @@
 use std::{cell::RefCell, rc::Rc};
 
 use afterimage_format::{
-    Arg, Capture, ObjectId, ObjectKind, Op, api::Kind, blob::Hash, call::Data, constants::*, object::Location,
+    Arg, Capture, ObjectId, ObjectKind, Op,
+    api::{Kind, glsl::GlslType},
+    blob::Hash,
+    call::Data,
+    constants::*,
+    object::Location,
 };
-use afterimage_gl::{Fault, Result, js, step};
+use afterimage_gl::{Fault, Result, Step, js, step};
 use js_sys::{Array, Float64Array, Uint8Array};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
@@ -49,6 +54,13 @@ impl Source {
         }
         Ok(bytes)
     }
+}
+
+/// The call that gives a uniform these values.
+pub fn setting(glsl: &GlslType, location: &JsValue, words: &[f64]) -> Step {
+    let transpose = (glsl.columns > 1).then_some(JsValue::FALSE);
+    let values = words.iter().copied().map(JsValue::from).collect::<Array>();
+    Step { op: glsl.setter, args: [location.clone()].into_iter().chain(transpose).chain([values.into()]).collect() }
 }
 
 impl Player {
@@ -95,7 +107,7 @@ impl Player {
     }
 
     /// Locations are looked up by name, because their numbers vary from GPU to GPU.
-    fn location(&mut self, Location { program, name }: &Location) -> Result<JsValue> {
+    pub(super) fn location(&mut self, Location { program, name }: &Location) -> Result<JsValue> {
         let known = self.programs.entry(*program).or_default();
         if let Some(location) = known.locations.get(name) {
             return Ok(location.clone());

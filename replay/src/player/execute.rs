@@ -1,5 +1,6 @@
 //! Runs one call.
 
+use afterimage_analysis::mesh::{Draw, Part};
 use afterimage_format::{
     Call, ObjectKind, Op,
     api::{Effect, Returns, texel::Format, transfer::ViewType},
@@ -56,6 +57,9 @@ impl Player {
         let args: Array = call.args().map(|(_, arg)| self.value(arg)).collect::<Result<_>>()?;
         if call.op == Op::uniformBlockBinding {
             self.translate_block(call, &args);
+        }
+        if self.is_rehearsing {
+            cut_short(call, &args);
         }
         let destination = self.own_destination(call, &args)?;
         let returned = self.gl().call(call.op, &args);
@@ -182,5 +186,22 @@ impl Player {
             size: [width, height],
             multisampled: false,
         })
+    }
+}
+
+/// Leaves a draw of lines or triangles its last vertex alone. That makes no primitive, and reaches as far into the buffers.
+fn cut_short(call: Call, args: &Array) {
+    let Some(Draw { mode, index, parts }) = Draw::of(call) else { return };
+    let place = |name| call.op.params().iter().position(|param| param.name == name).map(|place| place as u32);
+    let start = if index.is_some() { "offset" } else { "first" };
+    let (&[Part { count: count @ 1.., .. }], Some(first), Some((start_at, count_at))) =
+        (&parts[..], call.uint(start), place(start).zip(place("count")))
+    else {
+        return;
+    };
+    let last = u64::from(first) + u64::from(count - 1) * index.map_or(1, |index| index.bytes() as u64);
+    if mode != POINTS && last < i32::MAX as u64 {
+        args.set(start_at, (last as f64).into());
+        args.set(count_at, 1.into());
     }
 }

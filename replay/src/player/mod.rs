@@ -1,5 +1,6 @@
 //! The one interpreter, for the setup and the frames alike.
 
+mod again;
 mod arguments;
 mod canvas;
 mod execute;
@@ -14,9 +15,9 @@ use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
 
 pub use self::{
-    arguments::Source,
+    arguments::{Source, setting},
     canvas::{Canvas, shortfalls},
-    survey::{Survey, survey},
+    survey::{Survey, rehearse, survey},
 };
 
 /// A context on which a capture has been replayed up to some position.
@@ -34,6 +35,8 @@ pub struct Player {
     own_error: Option<u32>,
     /// The position of each readback so far, and whether it gave the bytes that the page got.
     readbacks: Vec<(usize, bool)>,
+    /// Whether draws are cut short, so that WebGL checks them and draws nothing.
+    is_rehearsing: bool,
 }
 
 impl Player {
@@ -47,7 +50,7 @@ impl Player {
         source: Rc<Source>,
         patches: Rc<Patches>,
         is_wanted: fn(Op) -> bool,
-        mut after_each: impl FnMut(&mut Self, Call),
+        after_each: impl FnMut(&mut Self, Call),
     ) -> Result<Self> {
         let capture = source.capture.clone();
         let mut player = Self {
@@ -60,15 +63,21 @@ impl Player {
             stranger: None,
             own_error: None,
             readbacks: Vec::new(),
+            is_rehearsing: false,
         };
+        player.run_setup(is_wanted, after_each).map(|()| player)
+    }
+
+    fn run_setup(&mut self, is_wanted: impl Fn(Op) -> bool, mut after_each: impl FnMut(&mut Self, Call)) -> Result<()> {
+        let capture = self.capture().clone();
         for position in 0..capture.setup.len() {
             if let Some(call) = capture.setup.get(position, &capture.operands).filter(|call| is_wanted(call.op)) {
-                player.execute(call, capture.setup.result(position))?;
-                after_each(&mut player, call);
+                self.execute(call, capture.setup.result(position))?;
+                after_each(self, call);
             }
         }
-        player.readbacks.clear();
-        Ok(player)
+        self.readbacks.clear();
+        Ok(())
     }
 
     pub fn capture(&self) -> &Rc<Capture> {
@@ -121,6 +130,11 @@ impl Player {
         self.run_next(&self.capture().clone(), &self.patches.clone())?;
         self.position += 1;
         Ok(())
+    }
+
+    /// Leaves out the call that has been approached.
+    pub fn pass_over(&mut self) {
+        self.position += 1;
     }
 
     fn run_next(&mut self, capture: &Capture, patches: &Patches) -> Result<()> {

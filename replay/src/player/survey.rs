@@ -34,17 +34,7 @@ pub fn survey(source: &Rc<Source>, patches: &Rc<Patches>) -> Result<Survey> {
         )?;
     }
     for frame in &capture.frames {
-        for batch in
-            frame.calls.clone().step_by(BATCH_CALLS).map(|start| start..frame.calls.end.min(start + BATCH_CALLS))
-        {
-            player.advance(batch.end)?;
-            failing.extend(player.take_error().map(|_| batch));
-        }
-        if player.gl().is_context_lost() {
-            return Err(
-                "the replay's context was lost: the frame may need more memory or time than this GPU allows".into()
-            );
-        }
+        failing.extend(failing_batches(&mut player, frame.calls.clone())?);
         let compare = |picture: Picture| -> Result<_> {
             let page =
                 Pixels { width: picture.width, height: picture.height, rgba: source.bytes(picture.blob)?.to_vec() };
@@ -55,15 +45,39 @@ pub fn survey(source: &Rc<Source>, patches: &Rc<Patches>) -> Result<Survey> {
     verdict.readbacks = player.readbacks.len();
     let differing = player.readbacks.iter().filter(|&&(_, same)| !same);
     verdict.differing_readbacks = differing.map(|&(position, _)| capture.commands_before(position)).collect();
-    Ok(Survey { verdict, rejections: rejections_within(&failing, source, patches)?, player })
+    Ok(Survey { verdict, rejections: rejections_within(&failing, &player)?, player })
 }
 
-fn rejections_within(batches: &[Range<usize>], source: &Rc<Source>, patches: &Rc<Patches>) -> Result<Rejections> {
+/// Finds the calls that WebGL rejects, and no pictures. The player that comes back is good only for starting again.
+///
+/// SwiftShader takes long to compile a program for its first draw, and raises no error that depends on how many vertices
+/// come before a draw's last. So there, the draws are cut short.
+pub fn rehearse(source: &Rc<Source>, patches: &Rc<Patches>) -> Result<(Rejections, Player)> {
+    let mut player = Player::new(source.clone(), patches.clone())?;
+    player.is_rehearsing = player.gl().renderer().contains("SwiftShader") && !player.records_feedback();
+    player.take_error();
+    let failing = failing_batches(&mut player, 0..source.capture.calls.len())?;
+    Ok((rejections_within(&failing, &player)?, player))
+}
+
+fn failing_batches(player: &mut Player, calls: Range<usize>) -> Result<Vec<Range<usize>>> {
+    let mut failing = Vec::new();
+    for batch in calls.clone().step_by(BATCH_CALLS).map(|start| start..calls.end.min(start + BATCH_CALLS)) {
+        player.advance(batch.end)?;
+        failing.extend(player.take_error().map(|_| batch));
+    }
+    let lost = "the replay's context was lost: the frame may need more memory or time than this GPU allows";
+    if player.gl().is_context_lost() { Err(lost.into()) } else { Ok(failing) }
+}
+
+/// Replays as `first` did, and looks at each call of these batches.
+fn rejections_within(batches: &[Range<usize>], first: &Player) -> Result<Rejections> {
     let mut rejections = Rejections::new();
     if batches.is_empty() {
         return Ok(rejections);
     }
-    let mut player = Player::new(source.clone(), patches.clone())?;
+    let mut player = Player::new(first.source.clone(), first.patches.clone())?;
+    player.is_rehearsing = first.is_rehearsing;
     player.take_error();
     for position in batches.iter().cloned().flatten() {
         player.advance(position + 1)?;

@@ -43,14 +43,7 @@ pub struct Bench<'a> {
 impl<'a> Bench<'a> {
     /// With the targets as the call at `position` finds them.
     pub fn before(session: &'a mut Session, position: usize) -> Result<Self> {
-        lab::approach(session, position, position)?;
-        Self::after(session, position)
-    }
-
-    /// With the inputs of the call at `position`, which may have run.
-    pub fn beside(session: &'a mut Session, position: usize) -> Result<Self> {
-        let is_overridden = session.tracker.patches().before(position).next().is_some();
-        lab::approach(session, position, position + usize::from(!is_overridden))?;
+        lab::approach(session, position)?;
         Self::after(session, position)
     }
 

@@ -37,6 +37,12 @@ pub struct Board {
 #[derive(Default)]
 pub struct Boards(RefCell<Vec<Rc<Board>>>);
 
+impl Boards {
+    pub fn delete(self, gl: &Gl) {
+        self.0.into_inner().iter().for_each(|board| board.delete(gl));
+    }
+}
+
 impl Board {
     fn delete(&self, gl: &Gl) {
         gl.delete_framebuffer(Some(&self.framebuffer));

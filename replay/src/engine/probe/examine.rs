@@ -194,7 +194,8 @@ impl Bench<'_> {
     }
 
     fn depth_example(&self, pixel: [u32; 2], is_equal: bool) -> Result<Option<DepthExample>> {
-        let program = self.program(Variant::Shaded(None, Vec::new()))?;
+        let writes_depth = self.fragment_shader()?.depth.is_some();
+        let program = self.program(if writes_depth { Variant::Shaded(None, Vec::new()) } else { Variant::Depths })?;
         let source =
             Source { program: &program, piece: Piece::Whole, raster: self.raster.untested(), needs_nan: false };
         let Some(values) = self.fragment_values(&source, pixel, &[glsl::ASK_DEPTH])? else { return Ok(None) };

@@ -123,7 +123,7 @@ pub fn gridded(shader: &Embedded, is_instanced: bool, emits: bool) -> String {
             bool marks = {PICK}.z > 0.0;
             float cell = {RANGE}.w + (marks ? 0.0 : (({instance} - {RANGE}.x) * {RANGE}.z + {vertex} - {RANGE}.y) * 4.0 + {PICK}.x);
             float row = floor(cell * {:?});
-            afterimage_probe_varying = marks ? vec4(1) : afterimage_probe_word();
+            afterimage_probe_varying = marks ? vec4(0, 0, 1, 0) : afterimage_probe_word();
             bool shows = marks ? afterimage_probe_nans(position) != vec4(0) : {instance} >= {RANGE}.x;
             return shows ? vec4((vec2(cell - row * {GRID}.0, row) + 0.5) * {:?} - 1.0, 0, 1) : {OUT_OF_VIEW};
         }}",
@@ -225,4 +225,12 @@ pub fn shading(shader: &Embedded, emits: bool, lookups: usize) -> String {
         {out} = {PICK}.z > 0.0 ? afterimage_probe_mark({alpha}) : afterimage_probe_word();"
     );
     assemble(shader, &declarations, "", &after)
+}
+
+/// The page's fragment shader, which can be told to discard every fragment that has no NaN.
+pub fn guarding(shader: &Embedded) -> String {
+    let floats = shader.outputs.iter().filter(|color| color.glsl.scalar == Scalar::Float);
+    let nans = floats.map(|it| format!(" + dot(afterimage_probe_nans({}), {USED}[{}])", widened(it), it.location));
+    let after = format!("if ({PICK}.w > 0.0 && 0.0{} == 0.0) discard;", nans.collect::<String>());
+    assemble(shader, &format!("{} uniform vec4 {USED}[{DRAW_BUFFERS}];", emitter(shader.is_version_3)), "", &after)
 }

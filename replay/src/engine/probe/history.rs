@@ -2,8 +2,9 @@
 
 use afterimage_analysis::{
     probe::{
-        Fragment, Real, Test, Touch, Touches,
+        Fragment, Need, Real, Test, Touch, Touches,
         history::{Channel, Color, Depth, Event, History, Kind, StencilTest, StencilValues, is_unmasked},
+        needless,
     },
     state::State,
     texels::{Chosen, ImagePick, Texels},
@@ -20,6 +21,7 @@ use super::{
     fragments::{Covering, MOST_FRAGMENTS},
     from_bottom, glsl, lab, prepare,
     programs::Variant,
+    sweep,
 };
 use crate::player::Player;
 
@@ -49,10 +51,19 @@ pub fn history(session: &mut Session, at: Option<usize>, pick: &ImagePick, pixel
     let end = at.map_or(Ok(session.capture().calls.len()), |at| session.position_after(at))?;
     let image = pick.resolve(session.tracker.seek(end)).map_err(Fault)?;
     let place = from_bottom([image.image.size[0], image.image.size[1]], pixel)?;
-    let touches = Touches::find(&mut session.tracker, &image, place, end);
+    let mut touches = Touches::find(&mut session.tracker, &image, place, end);
     let mut historian = Historian { image, pixel: place, stored: Stored::default(), events: vec![], notes: vec![] };
 
-    session.probes.lab = None;
+    let draws: Vec<_> = touches.all.iter().filter(|it| it.kind == Kind::Draw).map(|it| it.position).collect();
+    let misses = sweep::misses(session, &draws, place)?;
+    touches.all.retain(|touch| !misses.contains(&touch.position));
+    let skipped = needless(&mut session.tracker, |position| {
+        match touches.all.binary_search_by_key(&position, |it| it.position) {
+            Ok(_) => Some(Need::Inputs),
+            Err(_) => misses.contains(&position).then_some(Need::Misses),
+        }
+    });
+    lab::start(session, skipped.clone())?;
     let mut coverings = Vec::new();
     for touch in &touches.all {
         let noted = match touch.kind {
@@ -65,6 +76,7 @@ pub fn history(session: &mut Session, at: Option<usize>, pick: &ImagePick, pixel
     if historian.image.surface.object.is_none()
         && coverings.iter().flatten().flat_map(|it| &it.fragments).any(is_partial)
     {
+        lab::start(session, skipped)?;
         historian.recolor(session, &touches.all, &coverings)?;
     }
     let color = match historian.events.last() {
@@ -153,7 +165,7 @@ impl Historian {
         bench.gl.take_errors();
         let before = if touch.allocates { Stored::default() } else { self.look(&bench, None)? };
         drop(bench);
-        lab::approach(session, touch.position, touch.position)?.player.step()?;
+        lab::approach(session, touch.position)?.player.step()?;
         let bench = Bench::after(session, touch.position)?;
         self.look(&bench, None)?;
 
@@ -294,7 +306,6 @@ impl Historian {
 
     /// Marks on an antialiased canvas flatten the samples under them. So on an edge, the colours come from a replay with none.
     fn recolor(&mut self, session: &mut Session, touches: &[Touch], coverings: &[Option<Covering>]) -> Result<()> {
-        session.probes.lab = None;
         let mut colors = Vec::new();
         for (touch, covering) in touches.iter().zip(coverings) {
             if let Some(covering) = covering {
@@ -308,7 +319,7 @@ impl Historian {
                 drop(bench);
                 lab::run_under(session, touch.position, blind)?;
             } else if touch.kind != Kind::Draw {
-                lab::approach(session, touch.position, touch.position)?.player.step()?;
+                lab::approach(session, touch.position)?.player.step()?;
                 colors.push(self.color_on(&Bench::after(session, touch.position)?)?);
             }
         }

@@ -15,19 +15,25 @@ mod overlay;
 mod pieces;
 mod programs;
 mod raster;
+mod screen;
 mod sheet;
+mod sweep;
 mod values;
 
 use std::rc::Rc;
 
-use afterimage_analysis::probe::{Fragment, Targets};
+use afterimage_analysis::{
+    probe::{Fragment, Need, Targets, needless},
+    state::Tracker,
+};
 use afterimage_format::constants::*;
 use afterimage_gl::Result;
 
 use self::{bench::Bench, fates::Progress, fragments::Covering, lab::Lab, programs::Variant};
 use super::{Session, fault};
+use crate::player::Player;
 
-pub(super) use self::{fates::fates, history::history, overlay::overlay, programs::setting, values::Rerun};
+pub(super) use self::{fates::fates, history::history, overlay::overlay, values::Rerun};
 
 /// What a session keeps from one probe to the next.
 #[derive(Default)]
@@ -35,16 +41,35 @@ pub(super) struct Probes {
     /// The edits and rejections that the rest holds for.
     basis: Option<lab::Basis>,
     lab: Option<Lab>,
+    /// The replay that found the rejected calls. Its programs are linked already, so the lab takes it over.
+    rehearsal: Option<Player>,
     fates: Progress,
     /// The last answer of [`fragments`], with its draw and pixel. A debugger asks for the same one again and again.
     fragments: Option<(usize, [u32; 2], Vec<Fragment>)>,
 }
 
+impl Probes {
+    pub fn after_rehearsal(tracker: &Tracker, player: Player) -> Self {
+        Self { basis: Some(lab::Basis::of(tracker)), rehearsal: Some(player), ..Self::default() }
+    }
+
+    /// Whether the rejected calls are known under the tracker's edits.
+    pub fn has_rehearsed(&self, tracker: &Tracker) -> bool {
+        self.basis.as_ref() == Some(&lab::Basis::of(tracker))
+    }
+}
+
+/// Starts the lab with only the draws that the one at `position` depends on.
+fn start_for(session: &mut Session, position: usize) -> Result<()> {
+    let skipped = needless(&mut session.tracker, |other| (other == position).then_some(Need::Inputs));
+    lab::start(session, skipped)?.subject = Some(position);
+    Ok(())
+}
+
 /// Forgets what was found under other edits. The session must know which calls are rejected.
 fn prepare(session: &mut Session) {
-    let basis = lab::Basis::of(&session.tracker);
-    if session.probes.basis.as_ref() != Some(&basis) {
-        session.probes = Probes { basis: Some(basis), ..Probes::default() };
+    if !session.probes.has_rehearsed(&session.tracker) {
+        session.probes = Probes { basis: Some(lab::Basis::of(&session.tracker)), ..Probes::default() };
     }
 }
 
@@ -78,6 +103,7 @@ pub(super) fn fragments(session: &mut Session, at: usize, pixel: [u32; 2]) -> Re
         return Ok(known.clone());
     }
     let place = from_bottom(Targets::of(session.state(at)?).size, pixel)?;
+    start_for(session, position)?;
     let bench = Bench::before(session, position)?;
     let mut covering = Covering::find(&bench, place)?;
     let is_split = covering.is_split();
@@ -87,15 +113,8 @@ pub(super) fn fragments(session: &mut Session, at: usize, pixel: [u32; 2]) -> Re
             covering.commit(&bench, nth)?;
         }
     }
-    if is_split {
-        covering.commit_rest(&bench)?;
-    }
     bench.check()?;
-    let blind = bench.raster.blind();
     drop(bench);
-    if is_split {
-        lab::run_under(session, position, blind)?;
-    }
     session.probes.fragments = Some((at, pixel, covering.fragments.clone()));
     Ok(covering.fragments)
 }
@@ -103,7 +122,11 @@ pub(super) fn fragments(session: &mut Session, at: usize, pixel: [u32; 2]) -> Re
 /// A draw with one stage replaced by `source`, which gives out values through `afterimage_emit`.
 pub(super) fn rerun<'a>(session: &'a mut Session, at: usize, stage: u32, source: &str) -> Result<Rerun<'a>> {
     let position = position_of_draw(session, at)?;
-    let bench = Bench::beside(session, position)?;
+    // A draw changes none of its own inputs, so it does not matter if a part of it has run.
+    if !session.probes.lab.as_ref().is_some_and(|lab| lab.subject == Some(position) && lab.is_fit()) {
+        start_for(session, position)?;
+    }
+    let bench = Bench::before(session, position)?;
     let source = Some(Rc::from(source));
     let variant = if stage == VERTEX_SHADER { Variant::Vertices(source) } else { Variant::Shaded(source, Vec::new()) };
     Ok(Rerun { program: bench.program(variant)?, bench })

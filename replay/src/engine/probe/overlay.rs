@@ -5,7 +5,7 @@ use afterimage_analysis::{
     outline::Outline,
     picture::Pixels,
     probe::{
-        Piece, Raster, Targets, Test,
+        Need, Piece, Raster, Targets, Test, needless,
         overlay::{Marks, Overlaid, Overlay},
     },
 };
@@ -59,10 +59,10 @@ pub fn overlay(
     });
     writes.truncate(writes.iter().rposition(|&(_, is_draw)| is_draw).map_or(0, |last| last + 1));
 
-    let marks = mark(session, overlay, &writes);
-    // The page's colours have been left out or drawn over.
-    session.probes.lab.take_if(|lab| writes.len() > 1 || lab.canvas_is_copied);
-    let (marks, mut notes) = (marks?, Vec::new());
+    let is_written = |position| writes.binary_search_by_key(&position, |write| write.0).is_ok();
+    let skipped = needless(&mut session.tracker, |position| is_written(position).then_some(Need::Inputs));
+    lab::start(session, skipped)?;
+    let (marks, mut notes) = (mark(session, overlay, &writes)?, Vec::new());
     notes.extend(overlay.note(&marks));
     notes.extend((refused > 0).then(|| "A draw that is switched off, or that WebGL rejected, leaves no mark.".into()));
     let (legend, draws) = (overlay.paint(&mut picture, &marks), writes.iter().filter(|write| write.1).count());

@@ -108,11 +108,11 @@ impl Bench<'_> {
         self.send(program, batch, [instances.start as f32, 0.0, 0.0, 0.0], None)
     }
 
-    /// Sends every vertex as a point, in the page's order, for a mark in one cell of the grid.
-    pub fn draw_as_points(&self, program: &Program, cell: u32) -> Result<()> {
+    /// Sends every vertex as a point, in the page's order, for a mark in the first cell of the grid.
+    pub fn draw_as_points(&self, program: &Program) -> Result<()> {
         let batch =
             Batch { mode: POINTS, index_type: self.call.uint("type"), first_part: 0, parts: self.draw.parts.clone() };
-        self.send(Some(program), batch, [0.0, 0.0, 0.0, cell as f32], None)
+        self.send(Some(program), batch, [0.0; 4], None)
     }
 
     /// Sends each of these vertices as a point, for the cells of the grid from `cell` on.

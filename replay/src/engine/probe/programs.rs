@@ -3,17 +3,17 @@
 use std::{cell::RefCell, rc::Rc};
 
 use afterimage_analysis::{
-    probe::shader::{self, Embedded},
+    probe::shader::{self, Colors, Embedded},
     state::Executable,
 };
-use afterimage_format::{api::glsl::GlslType, constants::*};
-use afterimage_gl::{Fault, Gl, Result, Step};
-use js_sys::Array;
+use afterimage_format::constants::*;
+use afterimage_gl::{Fault, Gl, Result};
 use rustc_hash::FxHashMap;
-use wasm_bindgen::JsValue;
+
 use web_sys::{WebGlProgram, WebGlUniformLocation};
 
 use super::{Bench, glsl};
+use crate::player::setting;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Variant {
@@ -27,6 +27,10 @@ pub enum Variant {
     Shaded(Option<Rc<str>>, Vec<String>),
     /// The page's vertex shader or this one, whose values can be read.
     Vertices(Option<Rc<str>>),
+    /// The page's shaders, able to draw only the fragments that have a NaN.
+    Guarded,
+    /// The page's primitives, whose depths can be read.
+    Depths,
     /// Marks what the near and far planes cut off.
     Unclipped,
 }
@@ -50,13 +54,6 @@ pub struct Programs {
     linked: RefCell<FxHashMap<Key, Result<Rc<Program>>>>,
     /// The page's fragment shaders, by link.
     read: RefCell<FxHashMap<usize, Rc<Embedded>>>,
-}
-
-/// The call that gives a uniform these values.
-pub fn setting(glsl: &GlslType, location: &WebGlUniformLocation, words: &[f64]) -> Step {
-    let transpose = (glsl.columns > 1).then_some(JsValue::FALSE);
-    let values = words.iter().copied().map(JsValue::from).collect::<Array>();
-    Step { op: glsl.setter, args: [location.into()].into_iter().chain(transpose).chain([values.into()]).collect() }
 }
 
 impl Program {
@@ -88,9 +85,9 @@ impl Bench<'_> {
         Ok(&stages.find(|it| it.shader.stage.0 == stage).ok_or("the program lacks a shader")?.source.value)
     }
 
-    fn embed(&self, stage: u32, source: Option<&str>, followed: &[String]) -> Result<Embedded> {
+    fn embed(&self, stage: u32, source: Option<&str>, colors: Colors) -> Result<Embedded> {
         let source = source.map_or_else(|| self.source(stage), Ok)?;
-        shader::embed(source, &self.state.context.extensions, stage, followed).map_err(Fault)
+        shader::embed(source, &self.state.context.extensions, stage, colors).map_err(Fault)
     }
 
     pub fn fragment_shader(&self) -> Result<Rc<Embedded>> {
@@ -98,7 +95,7 @@ impl Bench<'_> {
         if let Some(known) = read.get(&link) {
             return Ok(known.clone());
         }
-        Ok(read.entry(link).or_insert(Rc::new(self.embed(FRAGMENT_SHADER, None, &[])?)).clone())
+        Ok(read.entry(link).or_insert(Rc::new(self.embed(FRAGMENT_SHADER, None, Colors::Kept)?)).clone())
     }
 
     /// Makes a stand-in current, with the page's values.
@@ -137,7 +134,7 @@ impl Bench<'_> {
             Variant::Vertices(given) => given.as_deref(),
             _ => None,
         };
-        let vertex = self.embed(VERTEX_SHADER, given, &[])?;
+        let vertex = self.embed(VERTEX_SHADER, given, Colors::Kept)?;
         let painting = |color| glsl::painting(vertex.is_version_3, color);
         let fragment = match variant {
             Variant::Vertices(_) => {
@@ -145,10 +142,19 @@ impl Bench<'_> {
             }
             Variant::Dot | Variant::Solid => painting(glsl::INK),
             Variant::Page => self.source(FRAGMENT_SHADER)?.into(),
+            Variant::Guarded => glsl::guarding(&*self.fragment_shader()?),
+            Variant::Depths => {
+                let empty = if vertex.is_version_3 { "#version 300 es\nvoid main() {}" } else { "void main() {}" };
+                glsl::shading(&self.embed(FRAGMENT_SHADER, Some(empty), Colors::Kept)?, false, 0)
+            }
             Variant::Unclipped => painting(&glsl::beyond_planes()),
             Variant::Shaded(given, followed) => {
                 let lookups = if followed.is_empty() { 0 } else { followed.len() + 1 };
-                glsl::shading(&self.embed(FRAGMENT_SHADER, given.as_deref(), followed)?, given.is_some(), lookups)
+                glsl::shading(
+                    &self.embed(FRAGMENT_SHADER, given.as_deref(), Colors::Diverted(followed))?,
+                    given.is_some(),
+                    lookups,
+                )
             }
         };
         Ok([glsl::isolating(&vertex, is_instanced, *variant == Variant::Unclipped), fragment])

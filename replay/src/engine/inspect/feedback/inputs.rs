@@ -19,11 +19,8 @@ use js_sys::Uint8Array;
 use web_sys::WebGlProgram;
 
 use crate::{
-    engine::{
-        inspect::{Session, buffers, texels::read_surface},
-        probe::setting,
-    },
-    player::Canvas,
+    engine::inspect::{Session, buffers, texels::read_surface},
+    player::{Canvas, setting},
 };
 
 const FLOAT_FILTERING: &str = "OES_texture_float_linear";
