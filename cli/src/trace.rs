@@ -35,31 +35,31 @@ pub struct Args {
 #[serde(rename_all = "camelCase")]
 pub struct Run {
     shader: ObjectId,
-    first_nan: Nan,
-    steps: Vec<Step>,
+    pub first_nan: Nan,
+    pub steps: Vec<Step>,
     /// By line.
     cost: BTreeMap<u32, LineCost>,
     cut: bool,
-    primitives: Vec<Candidate>,
-    notes: Vec<String>,
+    pub primitives: Vec<Candidate>,
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Nan {
+pub struct Nan {
     /// Null if no statement gives one.
     line: Option<u32>,
-    message: String,
+    pub message: String,
 }
 
 #[derive(Serialize)]
-struct Step {
+pub struct Step {
     kind: StepKind,
     line: u32,
     function: String,
     /// What it wrote or came to.
     values: BTreeMap<String, Vec<serde_json::Value>>,
     #[serde(skip)]
-    text: String,
+    pub text: String,
 }
 
 pub fn trace(engine: &Engine, at: usize, invocation: Invocation) -> Result<Run> {

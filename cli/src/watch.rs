@@ -63,15 +63,15 @@ impl RunArgs {
     }
 }
 
+/// The notes, and one more if there was a choice of primitives.
+pub fn remarks(notes: &[String], candidates: &[Candidate]) -> Vec<String> {
+    let chosen = candidates.iter().find(|it| it.chosen).filter(|_| candidates.len() > 1);
+    let choice = chosen.map(|chosen| format!("This is {chosen}, one of {} at the pixel.", candidates.len()));
+    notes.iter().cloned().chain(choice).collect()
+}
+
 pub fn report_notes(notes: &[String], candidates: &[Candidate]) {
-    notes.iter().for_each(|note| report("note", note));
-    if let Some(chosen) = candidates.iter().find(|it| it.chosen).filter(|_| candidates.len() > 1) {
-        let others = candidates.len() - 1;
-        report(
-            "note",
-            format!("This is {chosen}. --json lists the {others} more at this pixel, and --primitive picks one."),
-        );
-    }
+    remarks(notes, candidates).iter().for_each(|note| report("note", note));
 }
 
 #[derive(clap::Args)]
@@ -99,13 +99,13 @@ pub struct Values {
     /// The numbers of each value: a matrix by columns, and a struct or an array by leaves.
     values: Vec<Vec<serde_json::Value>>,
     /// The same as text.
-    texts: Vec<String>,
+    pub texts: Vec<String>,
     #[serde(rename = "type")]
     type_name: String,
     /// Whether the line finished more often than could be read.
     cut: bool,
-    primitives: Vec<Candidate>,
-    notes: Vec<String>,
+    pub primitives: Vec<Candidate>,
+    pub notes: Vec<String>,
 }
 
 pub fn watch(engine: &Engine, at: usize, invocation: Invocation, watch: Watch) -> Result<Values> {

@@ -50,6 +50,9 @@ assert.equal((await ask("export", { what: "texture1" })).picture.readUInt32BE(16
 assert.match((await ask("export")).text, /texture2 /);
 assert.match((await ask("export", { what: "program1", part: { stage: "vertex" } })).text, /^1\t#version 300 es/);
 assert.match((await ask("export", { what: "buffer1" })).text, /\d,/);
+assert.match((await ask("watch", { at, vertex: 1, line: 7, expression: "gl_VertexID + 41" })).text, /^42$/m);
+assert.match((await ask("trace", { at, vertex: 1 })).text, /No statement gives NaN[^]*gl_Position = /);
+assert.match(await refusal("trace", { at }), /either `pixel` or `vertex`/);
 
 await ask("capture", { url: `${pages}load/draws.html?n=100`, wait: "window.scene", file: "many.json" });
 assert.match((await ask("commands", { file: "many.json" })).text, /353 more lines: ask again with offset 150$/);

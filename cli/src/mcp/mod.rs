@@ -6,6 +6,7 @@ mod overview;
 mod pictures;
 mod reply;
 mod resources;
+mod shaders;
 mod tool;
 
 use std::{sync::mpsc, thread};
@@ -38,6 +39,8 @@ const TOOLS: &[Entry] = &[
     Entry::of::<pictures::Pixel>("pixel"),
     Entry::of::<pictures::Diff>("diff"),
     Entry::of::<resources::Export>("export"),
+    Entry::of::<shaders::Watch>("watch"),
+    Entry::of::<shaders::Trace>("trace"),
 ];
 
 #[derive(clap::Args)]

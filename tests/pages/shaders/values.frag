@@ -28,5 +28,6 @@ void main() {
   float zero = gain - 2.0; //? gl_FragCoord.z => 0.25
   float endless = -1.0 / zero; //? endless => -Infinity
   float lost = sqrt(zero - 1.0); //? lost => NaN
+  float whole, part = modf(gain + 0.5, whole); //? vec2(whole, part) => 2 0.5
   color = palette.tint * texel.a * (gain / 2.0); //? color => 0.25 0.5 0.75 1
 }

@@ -7,7 +7,7 @@ use afterimage_analysis::{
     protocol::{Question, Verdict},
     texels::{ImagePick, ImageSource},
 };
-use afterimage_tests::Result;
+use afterimage_tests::{Page, Result, opened_page};
 use serde_json::json;
 
 use super::drawing;
@@ -80,6 +80,39 @@ fn an_edit_redraws_the_frame_and_can_be_saved_and_reverted() -> Result<()> {
     ui.expect_verdict("exact")?;
     assert_eq!(ui.picture()?.pixel(2, 1), [255, 204, 153, 255]);
     ui.finish()
+}
+
+#[test]
+fn an_edit_is_pushed_into_the_running_page_and_taken_back() -> Result<()> {
+    let ui = Ui::new()?;
+    let page = ui.session.open_recorded("recorder/live.html")?;
+    page.wait_for("page.frames")?;
+    page.run(&format!("afterimage.showButton({{ inspector: {} }})", json!(ui.session.server.url("index.html"))))?;
+    let press = |page: &Page, root: &str, name: &str| {
+        let is_named = format!("(it) => it.textContent === '{name}' && !it.disabled");
+        page.click_at(page.locate(&format!("[...{root}.querySelectorAll('button, a')].find({is_named})"))?)
+    };
+    for name in ["Capture", "Inspect"] {
+        press(&page, "document.querySelector('afterimage-button').shadowRoot", name)?;
+    }
+    let inspector = opened_page(&ui.session.browser, "from=opener")?;
+    for name in ["Shaders", "Fragment", "Edit"] {
+        press(&inspector, "document", name)?;
+    }
+    inspector.click(".cm-line:last-child")?;
+    for key in ["Control+End", "Backspace"] {
+        inspector.press(key)?;
+    }
+    inspector.type_text("color.g = 1.0; }")?;
+    inspector.wait_for("document.querySelector('[data-name=build]').textContent === 'Edited'")?;
+    // A page in the background gets no animation frames, so this draws one.
+    let drawn = "(gl => { const it = new Uint8Array(4); gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, it); return it.join(); })(page.gl)";
+    for (name, color) in [("Push to page", "153,255,255,255"), ("Revert page", "153,0,255,255")] {
+        press(&inspector, "document", name)?;
+        page.wait_for(&format!("{drawn} === '{color}'"))?;
+    }
+    Ok(())
 }
 
 const CURRENT: &str = ".traced.current";

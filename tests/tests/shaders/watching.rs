@@ -148,6 +148,7 @@ fn a_trace_has_the_steps_variables_texels_costs_and_first_nan() -> Result<()> {
     let values = traced(&engine, draws[1], pixel())?.trace;
     let last = values.steps.len() - 1;
     assert_eq!(variable(&values, last, "lights"), ["[1].place(1, 2)", "[1].power[0]3", "[1].power[1]8", "[1].ontrue"]);
+    assert_eq!(variable(&values, last, "whole"), ["2"]);
     assert_eq!(variable(&values, last, "shear"), ["((2, 4, 6), (8, 10, 12))"]);
     assert_eq!(variable(&values, last, "palette"), [".tint(0.25, 0.5, 0.75, 1)"]);
     let lookup = values.steps.iter().flat_map(|step| &step.lookups).next().unwrap();

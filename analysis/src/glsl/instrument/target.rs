@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::glsl::{
     Shader,
-    tree::{Expr, ExprKind, Storage},
+    tree::{Expr, ExprKind, Statement, Storage},
     types::Type,
 };
 
@@ -78,6 +78,11 @@ impl Target {
             _ => return Some((target, false)),
         }
         Some((Self { ty: place.ty.clone(), ..target }, true))
+    }
+
+    /// Whether its variable was declared before `statement`.
+    pub(super) fn is_outside(&self, statement: &Statement) -> bool {
+        statement.declared.binary_search(&self.variable).is_err()
     }
 
     pub fn path_with(&self, indices: impl IntoIterator<Item = String>) -> String {

@@ -165,9 +165,10 @@ impl<'a> Tracer<'a> {
             self.plan.at_gap(block, index, &code);
         }
         let mut written = Target::all(shader, &statement.exprs, &statement.declared);
-        written.retain(|target| !statement.declared.contains(&target.variable));
         let (mut targets, unset) = self.declared(statement.declared.iter().copied());
-        targets.extend(written.clone());
+        // As in `float whole, part = modf(x, whole);`, it may write what it declares without a value.
+        targets.extend(written.iter().filter(|it| it.is_outside(statement) || unset.contains(&it.variable)).cloned());
+        written.retain(|target| target.is_outside(statement));
         match statement.kind {
             Kind::Simple => {
                 let code = self.record(Site { unset, ..here(StepKind::Statement) }, None, targets);

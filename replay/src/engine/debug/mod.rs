@@ -83,7 +83,7 @@ fn run(session: &mut Session, at: usize, invocation: Invocation, shader: &Shader
     };
     let header = read(0..1)?.first().and_then(|&header| Reader::count(header, shader.is_version_3));
     let count =
-        header.ok_or("the shader did not run to its end here. The GPU may have stopped a loop that runs too long")?;
+        header.ok_or("the instrumented shader gave no answer: the driver crashed on it, or stopped a long loop. Try a watch, or another renderer")?;
     let taken = affordable(count);
     let slots = if taken == 0 { Vec::new() } else { read(1..1 + taken as u32)? };
     Ok(Stream { slots, is_whole: taken == count, candidates, notes })
