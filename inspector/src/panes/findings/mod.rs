@@ -34,7 +34,7 @@ pub fn pane(bench: Bench) -> AnyView {
     let rows = move || findings.get().into_iter().flat_map(|it| it.findings).enumerate().collect::<Vec<_>>();
     let notes = move || {
         let notes = checker.failure().into_iter().chain(findings.get().into_iter().flat_map(|it| it.notes));
-        notes.map(|note| view! { <li class="dim note">{note}</li> }).collect_view()
+        notes.map(|note| view! { <li class="dim">{note}</li> }).collect_view()
     };
     let text = move || Some(findings.read().as_ref()?.lines().join("\n"));
     view! {

@@ -44,7 +44,7 @@ pub fn view(checker: Checker, finding: Finding, is_first: bool) -> AnyView {
                 <span class="dim tally">{(count > 1).then(|| counted(count, "command"))}</span>
             </div>
             <p class="message">{message}</p>
-            <div class="details" hidden=move || !is_open.get()>{details}</div>
+            <div class="advice" hidden=move || !is_open.get()>{details}</div>
         </li>
     }
     .into_any()
