@@ -58,6 +58,6 @@ fn a_saved_capture_holds_new_uniforms_and_other_edits_as_calls() {
         baked.calls.ops().iter().map(|op| op.name()).collect::<Vec<_>>(),
         ["uniform4fv", "drawArrays", "drawArrays"]
     );
-    assert_final(&baked, json!({ "uniform.extra": [1.0, 2.0, 3.0, 4.0], "BLEND": false }));
+    assert_final(&baked, json!({ "uniform.extra": [1.0, 2.0, 3.0, 4.0], "BLEND": null }));
     assert_eq!(baked.unpack(baked.frames[0].picture.unwrap().blob).unwrap(), [9; 4]);
 }
