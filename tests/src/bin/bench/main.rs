@@ -25,16 +25,20 @@ struct Args {
     /// Leave out Spector.js, which takes minutes
     #[arg(long)]
     no_spector: bool,
+    /// How often to run each command; the median counts
+    #[arg(long, default_value_t = 3)]
+    runs: usize,
 }
 
 type Part = fn(&Args) -> Result<()>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("size", script_size),
     ("calls", in_page::call_costs),
     ("memory", in_page::idle_memory),
     ("capture", in_page::captures),
     ("cli", program::commands),
+    ("questions", program::questions),
     ("inspector", inspector::responses),
     ("scale", scale::large_captures),
 ];
