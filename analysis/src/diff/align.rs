@@ -88,7 +88,8 @@ impl Alignment {
         }
     }
 
-    /// Finds the draws that both moved and changed, by inputs that only one draw of their program has in each capture.
+    /// Finds the draws that both moved and changed, by inputs that only one draw has in each capture: one of all, or
+    /// one of those with its program.
     fn pair_by_marks(&mut self, writes: Both<&[Write]>) {
         // How many writes have each value of each input, and the last of them.
         let mut holders = HashMap::<u64, Both<(usize, usize)>>::new();
@@ -96,8 +97,8 @@ impl Alignment {
             for (index, write) in writes[side].iter().enumerate().filter(|(_, write)| write.op.is_draw()) {
                 let traits = &write.traits;
                 let inputs = [&traits.geometry, &traits.textures, &traits.settings].into_iter().chain(&traits.uniforms);
-                for input in inputs.enumerate() {
-                    let holder = holders.entry(hash((write.frame, traits.program, traits.target, input))).or_default();
+                for mark in inputs.enumerate().flat_map(|input| [(input, Some(traits.program)), (input, None)]) {
+                    let holder = holders.entry(hash((write.frame, traits.target, mark))).or_default();
                     holder[side] = (holder[side].0 + 1, index);
                 }
             }
