@@ -85,7 +85,7 @@ export function restoreBuffer(gl, buffer, bytes) {
  * @param {Float32Array} texels
  */
 export function restoreImage(gl, { object, point, target, level, layer, kind, size: [width, height], layout }, texels) {
-  const isWebGl2 = gl instanceof WebGL2RenderingContext;
+  const isWebGl2 = Boolean(gl.texStorage2D);
   const [framebuffer, program, texture, buffer] = [gl.createFramebuffer(), gl.createProgram(), gl.createTexture(), gl.createBuffer()];
   gl.bindFramebuffer(gl.FRAMEBUFFER, object && framebuffer);
   if (object instanceof WebGLRenderbuffer) gl.framebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, object);
