@@ -33,7 +33,11 @@ fn draws_keep_their_partners_through_any_insertions_and_removals() {
         for fresh in 0..random(4) {
             // One that takes another's place is a changed draw, so a round does one or the other.
             let place = random(new.len());
-            if round % 4 < 2 { drop(new.remove(place)) } else { new.insert(place, 100 + fresh as u32) }
+            if round % 4 < 2 {
+                new.remove(place);
+            } else {
+                new.insert(place, 100 + fresh as u32);
+            }
         }
         let expected: Vec<_> = new.iter().map(|tint| old.iter().position(|it| it == tint)).collect();
         assert_eq!(partners_of_b(&frame(&old, 0), &frame(&new, round % 2)), expected, "{new:?}");

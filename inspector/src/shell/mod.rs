@@ -23,6 +23,7 @@ use crate::{
 const NOTICE_MS: u32 = 2500;
 
 #[derive(Clone, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "there is one at a time")]
 enum Page {
     Home,
     Support,
