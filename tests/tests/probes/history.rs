@@ -83,9 +83,9 @@ fn a_draw_is_taken_apart_by_primitive_instance_and_part() -> Result<()> {
     let History { events, notes, .. } = rig.history(MIDDLE)?;
     assert_eq!(
         events.iter().map(|it| bytes(it.after)[0]).collect::<Vec<_>>(),
-        (0..=128).chain([140]).collect::<Vec<_>>()
+        (0..=48).chain([140]).collect::<Vec<_>>()
     );
-    assert!(notes[0].contains("first 128"), "{notes:?}");
+    assert!(notes[0].contains("first 48"), "{notes:?}");
 
     rig.case("feedback", "")?;
     let colors: Vec<_> = rig.history(MIDDLE)?.events.iter().map(|it| bytes(it.after)).collect();

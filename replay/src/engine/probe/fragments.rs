@@ -16,7 +16,7 @@ use super::{
 };
 
 /// Each costs some dozens of waits for the GPU.
-pub const MOST_FRAGMENTS: usize = 128;
+pub const MOST_FRAGMENTS: usize = 48;
 
 /// Marks add up, so three can share a pixel.
 pub const INKS: [[f32; 4]; 3] = [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]];

@@ -229,7 +229,11 @@ impl Historian {
             }
         }
         if covering.commit(bench, nth)? {
-            self.look(bench, depth.filter(|_| fragment.failed.is_none() && raster.writes_depth))?;
+            if raster.tests_depth && raster.writes_depth || raster.tests_stencil {
+                self.look(bench, depth.filter(|_| fragment.failed.is_none()))?;
+            } else {
+                self.stored.color = self.color_on(bench)?;
+            }
         }
         let reason = fragment.failed.or((!is_unmasked(raster, self.image.aspect, location)).then_some(Test::Mask));
         let (face, mut event) = (raster.stencil[usize::from(!fragment.is_front)], self.event(bench, touch, before));

@@ -3,8 +3,10 @@
 use std::{cell::RefCell, ops::Range};
 
 use afterimage_analysis::{
+    buffers::Field,
     mesh::{Part, corners},
     probe::{Piece, Raster},
+    state::Pointer,
 };
 use afterimage_format::{Op, constants::*};
 use afterimage_gl::{Borrow, Result, Step, step};
@@ -33,6 +35,13 @@ struct Batch {
     index_type: Option<u32>,
     first_part: u32,
     parts: Vec<Part>,
+}
+
+fn pointing(location: u32, Pointer { size, data_type, normalized, integer, stride, offset, .. }: Pointer) -> Step {
+    match integer {
+        true => step!(vertexAttribIPointer(location, size, data_type, stride, offset as f64)),
+        false => step!(vertexAttribPointer(location, size, data_type, normalized, stride, offset as f64)),
+    }
 }
 
 impl Bench<'_> {
@@ -135,9 +144,20 @@ impl Bench<'_> {
     }
 
     /// `vertices` is how many of them need a number.
-    fn send(&self, program: Option<&Program>, batch: Batch, range: [f32; 4], vertices: Option<u32>) -> Result<()> {
+    fn send(
+        &self,
+        program: Option<&Program>,
+        mut batch: Batch,
+        mut range: [f32; 4],
+        vertices: Option<u32>,
+    ) -> Result<()> {
         let gl = self.gl.borrow();
         if let Some(program) = program {
+            let first = range[0] as u32;
+            if first > 0 && !program.reads_instance && self.start_at_instance(&gl, first)? {
+                batch.parts.iter_mut().for_each(|part| part.instances = part.instances.saturating_sub(first));
+                range[0] = 0.0;
+            }
             program.set(&gl, glsl::RANGE, &range);
             let instances = batch.parts.iter().map(|part| part.instances.saturating_add(part.base_instance)).max();
             for (divisor, (location, count)) in (0..).zip(program.ids.into_iter().zip([vertices, instances])) {
@@ -145,6 +165,34 @@ impl Bench<'_> {
             }
         }
         gl.run(&self.step(&batch)).map(drop)
+    }
+
+    /// Moves the instanced arrays on while the borrow lasts, which spares sending the instances before `first`. False if
+    /// a divisor does not allow it.
+    fn start_at_instance(&self, gl: &Borrow, first: u32) -> Result<bool> {
+        let mut inputs = self.state.vertex_inputs(self.capture);
+        inputs.retain(|input| input.attribute.enabled.value && input.attribute.divisor.value > 0);
+        if inputs.iter().any(|input| input.attribute.divisor.value > 1) {
+            return Ok(false);
+        }
+        for input in inputs {
+            let old = input.attribute.pointer.value;
+            let stride = Field::of_pointer("", &old).ok_or("an attribute has an unknown type")?.stride;
+            let buffer = self.object::<JsValue>(old.buffer).ok_or("an attribute has no buffer")?;
+            gl.set(step!(bindBuffer(ARRAY_BUFFER, buffer)))?;
+            self.point_back_later(gl, input.location)?;
+            gl.run(&pointing(input.location, Pointer { offset: old.offset + u64::from(first) * stride, ..old }))?;
+        }
+        Ok(true)
+    }
+
+    fn point_back_later(&self, gl: &Borrow, location: u32) -> Result<()> {
+        let old = self.state.attribute(location).pointer.value;
+        if let Some(buffer) = self.object::<JsValue>(old.buffer) {
+            gl.later(&pointing(location, old))?;
+            gl.later(&step!(bindBuffer(ARRAY_BUFFER, buffer)))?;
+        }
+        Ok(())
     }
 
     /// Has an attribute count up from 0 while the borrow lasts, or without a `count`, be constant.
@@ -170,16 +218,7 @@ impl Bench<'_> {
             gl.later(&step!(vertexAttribDivisor(location, page.divisor.value)))?;
             gl.vertex_attrib_divisor(location, divisor);
         }
-        let old = page.pointer.value;
-        if let Some(buffer) = self.object::<JsValue>(old.buffer) {
-            let (size, data_type, stride, offset) = (old.size, old.data_type, old.stride, old.offset as f64);
-            gl.later(&match old.integer {
-                true => step!(vertexAttribIPointer(location, size, data_type, stride, offset)),
-                false => step!(vertexAttribPointer(location, size, data_type, old.normalized, stride, offset)),
-            })?;
-            gl.later(&step!(bindBuffer(ARRAY_BUFFER, buffer)))?;
-        }
-        Ok(())
+        self.point_back_later(gl, location)
     }
 
     /// A call that needs no extension but those that the page's call needs.

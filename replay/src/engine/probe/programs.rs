@@ -39,6 +39,8 @@ pub struct Program {
     object: WebGlProgram,
     /// Where it takes the numbers of the vertex and of the instance.
     pub ids: [Option<u32>; 2],
+    /// Whether its vertex shader may read `gl_InstanceID`.
+    pub reads_instance: bool,
     /// By the page's slot: the location here, and the value that it has.
     uniforms: RefCell<Vec<(usize, WebGlUniformLocation, Vec<f64>)>>,
     /// The page's index of each block, and ours.
@@ -203,6 +205,8 @@ impl Bench<'_> {
         let blocks = (0..).zip(link.iter().flat_map(|link| &link.blocks));
         let blocks = blocks.map(|(index, block)| (index, gl.get_uniform_block_index(&object, &block.name)));
         let (uniforms, blocks) = (RefCell::new(uniforms.collect()), blocks.filter(|it| it.1 != u32::MAX).collect());
-        Ok(Program { object, ids, uniforms, blocks, own: RefCell::default() })
+        let reads_instance = matches!(key.2, Variant::Vertices(Some(_)))
+            || self.source(VERTEX_SHADER).is_ok_and(|source| source.contains("gl_InstanceID"));
+        Ok(Program { object, ids, reads_instance, uniforms, blocks, own: RefCell::default() })
     }
 }
