@@ -13,6 +13,7 @@ mod surface;
 
 pub use borrow::Borrow;
 pub use context::{Gl, Step};
+pub use read::sample::FLOAT_BYTES;
 pub use surface::{Image, Rect, Surface};
 
 use wasm_bindgen::{JsCast, JsValue};

@@ -3,7 +3,7 @@
 mod buffer;
 mod depth_stencil;
 mod pack;
-mod sample;
+pub(crate) mod sample;
 
 use afterimage_format::{
     api::{

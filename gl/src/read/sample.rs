@@ -29,7 +29,7 @@ const COORDINATES: &str = "
     }";
 
 /// GLSL ES 1.00 has no bit operations, so this takes a float apart by exact multiplications. Denormals become 0.
-const FLOAT_BYTES: &str = "
+pub const FLOAT_BYTES: &str = "
     vec4 bytes(float v) {
         if (!(v < 0.0 || v > 0.0 || v == 0.0)) return vec4(0, 0, 192, 127);
         float top = v < 0.0 || 1.0 / v < 0.0 ? 128.0 : 0.0, m = abs(v), e = 127.0;

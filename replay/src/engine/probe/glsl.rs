@@ -7,6 +7,7 @@ use afterimage_analysis::probe::{
     shader::{ColorOutput, Embedded, MAIN, NOTE},
 };
 use afterimage_format::api::glsl::Scalar;
+use afterimage_gl::FLOAT_BYTES;
 
 pub const ASK: &str = "afterimage_ask";
 /// The word to give out, and the byte of it, or -1 for all four. Then 1 to give a mark instead, and 1 to discard
@@ -35,18 +36,6 @@ const OUT_OF_VIEW: &str = "vec4(9, 9, 9, 1)";
 
 /// Covers the viewport, if that is one pixel.
 pub const DOT: &str = "void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 3.0; }";
-
-const FLOAT_BYTES: &str = "
-    vec4 bytes(float v) {
-        if (!(v < 0.0 || v > 0.0 || v == 0.0)) return vec4(0, 0, 192, 127);
-        float top = v < 0.0 || 1.0 / v < 0.0 ? 128.0 : 0.0, m = abs(v), e = 127.0;
-        if (m < 1.17549435e-38) return vec4(0, 0, 0, top);
-        if (m > 3.40282346e38) return vec4(0, 0, 128, top + 127.0);
-        for (int i = 0; i < 16; i++) if (m >= 256.0) { m *= 0.00390625; e += 8.0; } else if (m < 1.0) { m *= 256.0; e -= 8.0; }
-        for (int i = 0; i < 7; i++) if (m >= 2.0) { m *= 0.5; e += 1.0; }
-        vec3 parts = floor(fract((m - 1.0) * vec3(32768, 128, 1)) * vec3(256, 256, 128));
-        return vec4(parts.xy, parts.z + 128.0 * mod(e, 2.0), top + floor(e * 0.5));
-    }";
 
 /// Declares the emit functions, `afterimage_probe_word`, which gives the colour to write, and `afterimage_probe_nans`.
 fn emitter(is_version_3: bool) -> String {
