@@ -137,8 +137,12 @@ fn take_declaration(statement: &mut [String]) -> Option<Vec<ColorOutput>> {
 }
 
 fn note_lookups(words: &mut [String], followed: &[String]) {
-    let is_parameter = |words: &[String]| words[0].contains("sampler2D") && matches!(words[2].as_str(), "," | ")");
-    let parameters: Vec<_> = words.windows(3).filter(|words| is_parameter(words)).map(|it| it[1].clone()).collect();
+    let mut parentheses = 0;
+    let is_parameter = |pair: &&[String]| {
+        parentheses += i32::from(pair[0] == "(") - i32::from(pair[0] == ")");
+        parentheses > 0 && pair[0].contains("sampler2D")
+    };
+    let parameters: Vec<_> = words.windows(2).filter(is_parameter).map(|pair| pair[1].clone()).collect();
     for at in 0..words.len() {
         if !LOOKUPS.contains(&words[at].as_str()) || words.get(at + 1).is_none_or(|next| next != "(") {
             continue;

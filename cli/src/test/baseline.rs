@@ -48,7 +48,7 @@ fn renderer_name(Context { renderer, user_agent, .. }: &Context) -> String {
     let software = ["swiftshader", "llvmpipe"].into_iter().find(|name| lower.contains(name));
     let is_version = |word: &&str| word.contains(['.', '_']) || word.starts_with("0x");
     let mut words: Vec<_> = lower.split([' ', ',', '(', ')']).filter(|word| !is_version(word)).collect();
-    words.retain(|word| !["angle", "r", "tm", "corporation"].contains(word));
+    words.retain(|word| !["", "angle", "r", "tm", "corporation"].contains(word));
     words.dedup();
     let gpu = slug(words.into_iter().flat_map(|word| word.split(|it: char| !it.is_alphanumeric())));
     let name = software.unwrap_or(if gpu.is_empty() { "unknown" } else { &gpu });
