@@ -1,6 +1,6 @@
 // Frames that are slow, or that would differ elsewhere.
 
-import { clearCanvas, createBuffer, createTarget, createTexture, noise, noiseTexture } from "/gl.js";
+import { createBuffer, createTarget, createTexture, noise, noiseTexture } from "/gl.js";
 import { nextFrame } from "/recorder/kit.js";
 import { SIZE, fault, shape, times, viewer } from "./kit.js";
 
@@ -20,7 +20,8 @@ function offscreen(gl, between) {
     gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
     square.draw(() => gl.viewport(0, 0, size, size));
     between?.(framebuffer);
-    clearCanvas(gl);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.viewport(0, 0, SIZE, SIZE);
     show.draw(() => gl.bindTexture(gl.TEXTURE_2D, shown ?? other));
   };
 }

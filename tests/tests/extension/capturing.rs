@@ -26,6 +26,9 @@ fn an_engine_in_a_cross_origin_iframe_reaches_the_inspector(family: Family) -> R
     rig.reload_by("#reload")?;
     rig.expect_text("#canvases", "in localhost")?;
     rig.expect_text("#canvases", "fps")?;
+    // On a software renderer, the running scene would leave the replay no time.
+    rig.press("#pause")?;
+    rig.expect_text("#pause", "Resume")?;
     rig.press("#next")?;
     let inspector = rig.inspector()?;
     inspector.wait_for("['Host page', 'drawElements'].every((text) => document.body.textContent.includes(text))")?;
