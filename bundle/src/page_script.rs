@@ -8,7 +8,7 @@ use crate::Files;
 pub fn assemble(bindings: &Files, runtime: &Files) -> Result<String> {
     let part = |name| bindings.get(name).with_context(|| format!("wasm-bindgen did not write {name}"));
     let glue = without_comments(str::from_utf8(part("capture.js")?)?);
-    let wasm = as_text(part("capture_bg.wasm")?);
+    let (glue, wasm) = number_imports(glue, as_text(part("capture_bg.wasm")?));
     let scripts = runtime.iter().filter(|(name, _)| name.ends_with(".js")).map(|(_, bytes)| str::from_utf8(bytes));
     let runtime = without_comments(&scripts.collect::<Result<Vec<_>, _>>()?.join("\n"));
     let hooks = crate::hooks::generate();
@@ -39,6 +39,19 @@ fn without_comments(script: &str) -> String {
             || line.starts_with("/*") && line.find("*/") == Some(line.len() - 2)
     };
     script.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// wasm-bindgen ends each import's name with a hash, which gzip cannot shrink. A number of the same length serves as well.
+fn number_imports(mut glue: String, mut wasm: String) -> (String, String) {
+    let is_hash = |word: &&str| word.len() == 16 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let names = glue.lines().filter_map(|line| line.strip_prefix("__wbg_")?.split(':').next());
+    let hashes: Vec<_> = names.filter_map(|name| name.rsplit('_').next()).filter(is_hash).map(str::to_owned).collect();
+    for (index, hash) in hashes.iter().enumerate() {
+        let number = format!("{index:016}");
+        glue = glue.replace(hash, &number);
+        wasm = wasm.replace(&as_text(hash.as_bytes()), &as_text(number.as_bytes()));
+    }
+    (glue, wasm)
 }
 
 /// The inside of an ASCII string literal, which `capture/js/10-recorder.js` decodes. Each byte is a digit of base 88, after
