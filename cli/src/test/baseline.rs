@@ -10,6 +10,7 @@ use afterimage_analysis::{
 };
 use afterimage_format::{Capture, model::Context};
 use anyhow::{Context as _, Result, anyhow};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{
     Args,
@@ -38,6 +39,7 @@ fn slug<'a>(words: impl Iterator<Item = &'a str>) -> String {
 
 /// The same on every file system.
 pub fn file_name(case: &str) -> String {
+    let case: String = case.nfc().collect();
     let stem = slug(case.split(|it: char| !it.is_alphanumeric() && it != '_'));
     format!("{}.json", if stem.is_empty() { "case" } else { &stem })
 }
@@ -154,6 +156,11 @@ fn explain(old: CaptureFile, new: &CaptureFile, leeway: Leeway, replayer: &mut R
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_accent_names_one_file_however_it_is_encoded() {
+        assert_eq!(["Caf\u{e9} 1", "Cafe\u{301} 1"].map(super::file_name), ["caf\u{e9}-1.json"; 2]);
+    }
 
     #[test]
     fn a_renderer_keeps_its_name_across_driver_updates() {
