@@ -12,7 +12,7 @@ fn read(ui: &Ui, [x, y]: [f64; 2]) -> Result<String> {
     );
     ui.click_at(ui.eval(&place)?)?;
     ui.settle()?;
-    Ok(ui.text("[data-name=texel]")?.split_whitespace().collect::<Vec<_>>().join(" "))
+    Ok(ui.text("[data-name=texel]")?.trim_end_matches("History").split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 const TOP_LEFT: [f64; 2] = [0.05, 0.05];
