@@ -69,7 +69,7 @@ export default [
     const draw = offscreen(gl);
     return () => draw(undefined, bad ? null : undefined);
   }),
-  hint("unused-pass", "cleared after drawing", { says: ["before anything reads it"], cause: "clear" }, (gl, bad) => offscreen(gl, () => bad && gl.clear(gl.COLOR_BUFFER_BIT))),
+  hint("unused-pass", "cleared after drawing", { says: ["clears framebuffer1 before anything reads"], cause: "clear" }, (gl, bad) => offscreen(gl, () => bad && gl.clear(gl.COLOR_BUFFER_BIT))),
 
   hint("unused-pass", "a canvas that is cleared last", { says: ["clears the canvas"], cause: "clear" }, (gl, bad) => {
     return () => gl.clear(bad ? gl.COLOR_BUFFER_BIT : gl.DEPTH_BUFFER_BIT);
